@@ -1,0 +1,6 @@
+"""`python -m cohorder`."""
+
+from cohorder.cli.main import main
+
+if __name__ == "__main__":
+    main()

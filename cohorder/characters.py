@@ -1,0 +1,40 @@
+"""Character classes shared by reading, analysis and output."""
+
+import re
+import unicodedata
+
+STOPS = ".!?…。！？؟۔।॥\u037e"
+CLOSERS = "\"'”’»“)\\]）」』"
+OPENERS = "\"'“‘«„(\\[（「『¿¡"
+HAN_AND_KANA = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uff66-\uff9f"
+
+UNSPACED = re.compile(f"[{HAN_AND_KANA}\u3001-\u303f\uff01-\uff65]")
+ESCAPE_SEQUENCE = re.compile(
+    r"\x1b[\]PX^_][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|(?:\x1b\[|\x9b)[0-?]{0,40}[ -/]{0,4}[@-~]"
+)
+# Control codes but tab and line feed, overrides of text direction, and lone surrogates.
+CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+_UNSPACED_WORD = re.compile(f"[{HAN_AND_KANA}]{{1,2}}|[^\\W{HAN_AND_KANA}]+")
+
+
+def printable(text: str) -> str:
+    """`text` without anything that a terminal would obey."""
+    return CONTROL.sub("", ESCAPE_SEQUENCE.sub("", text))
+
+
+def plain(text: str) -> str:
+    """A sentence as the models read it: one line, composed, without control codes."""
+    return " ".join(unicodedata.normalize("NFC", printable(" ".join(text.split()))).replace("\ufeff", "").split())
+
+
+def has_words(text: str) -> bool:
+    return any(map(str.isalnum, text))
+
+
+def count_words(text: str) -> int:
+    """Runs of non-space characters; in Chinese and Japanese, two characters make a word."""
+    runs = text.split()
+    if text.isascii() or not UNSPACED.search(text):
+        return len(runs)
+    return sum(max(1, len(_UNSPACED_WORD.findall(run))) if UNSPACED.search(run) else 1 for run in runs)

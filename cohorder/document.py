@@ -1,0 +1,80 @@
+"""Documents and the sentences cut from them."""
+
+import datetime
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from cohorder.errors import CohorderError
+
+SentenceKind = Literal["prose", "heading", "bullet"]
+
+
+@dataclass(frozen=True)
+class Document:
+    """One article. `date` may be given as a date, a datetime or an ISO string.
+
+    `headings` are the lines of `text` that its file marked as headings or captions.
+    """
+
+    text: str
+    name: str = ""
+    date: datetime.date | None = None
+    title: str | None = None
+    headings: frozenset[str] = field(default=frozenset(), repr=False)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.text, str):
+            raise CohorderError(f"A document's text must be a string, not {type(self.text).__name__}.")
+        object.__setattr__(self, "name", "" if self.name is None else str(self.name))
+        object.__setattr__(self, "title", str(self.title) if self.title else None)
+        if self.date is not None:
+            object.__setattr__(self, "date", _as_date(self.date))
+
+
+def _as_date(value: object) -> datetime.date:
+    try:
+        return datetime.datetime.fromisoformat(str(value).strip()).date()
+    except ValueError:
+        raise CohorderError(f"Cannot read the date {value!r}. Write it as YYYY-MM-DD.") from None
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """A sentence and where it stands. `document` is None for one whose source is unknown."""
+
+    text: str
+    document: int | None = None
+    position: int = 0
+    start: int = 0
+    end: int = 0
+    paragraph: int = 0
+    kind: SentenceKind = "prose"
+
+    def follows(self, other: "Sentence") -> bool:
+        """Whether `other` stands directly before this sentence in their source."""
+        return self.document is not None and self.document == other.document and self.position == other.position + 1
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Normalised documents with all their sentences, in source order."""
+
+    documents: tuple[Document, ...]
+    sentences: tuple[Sentence, ...]
+    language: str
+
+    def date_of(self, sentence: Sentence) -> datetime.date | None:
+        return None if sentence.document is None else self.documents[sentence.document].date
+
+    def chronology(self, sentence: Sentence) -> tuple[datetime.date, int, int]:
+        """A sort key: by date, with undated documents last, then as the sources have it."""
+        return self.date_of(sentence) or datetime.date.max, sentence.document or 0, sentence.position
+
+    def place(self, sentence: Sentence) -> int:
+        """A sentence's position, counted from its document's first sentence that is no title or date line."""
+        return max(0, sentence.position - self._lead_positions.get(sentence.document, 0))
+
+    @cached_property
+    def _lead_positions(self) -> dict[int | None, int]:
+        return {each.document: each.position for each in reversed(self.sentences) if each.kind != "heading"}

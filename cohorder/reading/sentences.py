@@ -1,0 +1,127 @@
+"""Sentence splitting: sentencex proposes cuts within each block, and the wrong ones are repaired."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Container, Iterator
+from itertools import pairwise
+
+import sentencex
+
+from cohorder.characters import CLOSERS, OPENERS, STOPS, count_words, has_words
+from cohorder.document import Sentence, SentenceKind
+from cohorder.reading.blocks import BULLET, ends_sentence, normalise
+
+# A longer quotation is split like other prose; so one stray mark cannot swallow a page.
+_LONGEST_QUOTATION = 420
+_LONGEST_HEADING = 25
+_WINDOW = 4_000
+
+_HIDDEN = re.compile(r"(?<=[.!?\"”])(?:\[\w{1,3}\])+|[\"“”«»„「」『』()（）\[\]‘]|(?<!\w)['’]|['’](?!\w)")
+_TAIL = re.compile(rf"(?:[{STOPS}\"'”’)\]）」』]|[»“](?!\w)| »|\[\w{{1,3}}\])*")
+_LAST_STOP = re.compile(rf"[{STOPS};](?=[^\w{STOPS};]*$)")
+_MARK = re.compile(r"[\"“”«»„「」『』()（）‘’]")
+_CLOSED_BY = {'"': '"”', "“": '”"', "„": "“”", "«": "»", "「": "」", "『": "』", "(": ")", "（": "）", "‘": "’"}
+_ATTRIBUTION = re.compile(r"(?:[A-Z][\w.'-]* ){1,3}(?:said|says|asked|asks|wrote|replied|added|cried)[.,]")
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|Gen|Gov|Sen|Sens|Rep|Reps|Lt|Col|Sgt|Capt|Rev|Det|Supt|Insp|Cpl|Maj|Adm|Atty"
+    r"|Mt|Ft|vs?|e\.g|i\.e|cf)\.)$"
+)
+_SHORT_FORM = re.compile(r"\b(?:al|etc|No|Nos|Figs?|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|approx|pp?|[A-Z])\.$")
+_STOP_BEFORE_STARTER = re.compile(
+    rf"\w[.!?][{CLOSERS}]?(?= [{OPENERS}]?(?:The|He|She|It|They|We|This|That|There|But|However|In|His|Her)[ ,])"
+)
+
+
+def split_text(text: str, language: str = "en") -> list[str]:
+    return [sentence.text for sentence in split_document(normalise(text), language)]
+
+
+def split_document(
+    text: str, language: str, document: int | None = None, headings: Container[str] = ()
+) -> list[Sentence]:
+    """The sentences of normalised text. Each one's text is exactly `text[start:end]`."""
+    sentences: list[Sentence] = []
+    blocks = list(re.finditer(r"[^\n]+", text))
+    for paragraph, block in enumerate(blocks):
+        bullet = BULLET.match(block[0])
+        offset = block.start() + (bullet.end() if bullet else 0)
+        body = text[offset : block.end()]
+        spans = list(_spans(body, language))
+        kind: SentenceKind = "bullet" if bullet else "prose"
+        is_short_line = len(spans) == 1 and count_words(body) <= _LONGEST_HEADING
+        if block[0] in headings or (not bullet and len(blocks) > 1 and is_short_line and not ends_sentence(body)):
+            kind = "heading"
+        for start, end in spans:
+            sentences.append(
+                Sentence(body[start:end], document, len(sentences), offset + start, offset + end, paragraph, kind)
+            )
+    return sentences
+
+
+def _spans(block: str, language: str) -> Iterator[tuple[int, int]]:
+    if not has_words(block):
+        return
+    quotations = _quotations(block)
+    openings = [opening for opening, _ in quotations]
+    cased = block != block.lower()
+    cuts = [0]
+    for cut in sorted(_proposed_cuts(block, language)):
+        enclosing = bisect_left(openings, cut) - 1
+        if enclosing >= 0 and cut <= quotations[enclosing][1]:
+            continue
+        if _is_boundary(block[max(cuts[-1], cut - 40) : cut], block[cut : cut + 80].lstrip(), cased):
+            cuts.append(cut)
+    for start, end in pairwise([*cuts, len(block)]):
+        yield start + (block[start] == " "), end
+
+
+def _proposed_cuts(block: str, language: str) -> set[int]:
+    """Offsets just past a stop and its closing marks."""
+    # sentencex never cuts between paired marks, and pairs them wrongly after a stray one.
+    masked = _HIDDEN.sub(lambda match: " " * len(match[0]), block)
+    stops = set()
+    start = 0
+    while start < len(masked):
+        window = masked[start : start + _WINDOW]
+        ends = [piece["end_index"] for piece in sentencex.get_sentence_boundaries(language, window)][:-1]
+        for end in ends:
+            nearby = max(0, end - 20)
+            if stop := _LAST_STOP.search(window[nearby:end]):
+                stops.add(start + nearby + stop.end())
+        if start + _WINDOW >= len(masked):
+            break
+        start += ends[-1] if ends and ends[-1] > _WINDOW // 2 else _WINDOW // 2
+    if language == "en":  # sentencex takes any word on its abbreviation list for no end at all
+        stops.update(match.start() + 2 for match in _STOP_BEFORE_STARTER.finditer(block))
+    return {tail.end() for stop in stops if (tail := _TAIL.match(block, stop))}
+
+
+def _is_boundary(before: str, after: str, cased: bool) -> bool:
+    if not has_words(before) or not has_words(after):
+        return False
+    if after[0] in ",;:" or (cased and after.lstrip("([—–- ")[:1].islower() and not re.match(r"\w+[A-Z]", after)):
+        return False
+    if _ABBREVIATION.search(before) or (_SHORT_FORM.search(before) and re.match(r"[\[(]?\d", after)):
+        return False
+    return not (before.endswith(('?"', '!"', "?”", "!”")) and _ATTRIBUTION.match(after))
+
+
+def _quotations(block: str) -> list[tuple[int, int]]:
+    """The outermost quotations and brackets that close soon enough, as offsets of their two marks."""
+    spans: list[tuple[int, int]] = []
+    open_marks: dict[str, int] = {}
+    for match in _MARK.finditer(block):
+        mark, index = match[0], match.start()
+        if mark == "’" and block[index + 1 : index + 2].isalnum():
+            continue
+        opens_word = (index == 0 or block[index - 1] in " ([—") and block[index + 1 : index + 2] != " "
+        partner = next((opener for opener in open_marks if mark in _CLOSED_BY[opener]), None)
+        if partner and not (mark in _CLOSED_BY and opens_word):
+            opening = open_marks.pop(partner)
+            if index - opening <= _LONGEST_QUOTATION:
+                while spans and spans[-1][0] > opening:
+                    spans.pop()
+                spans.append((opening, index))
+        elif mark in _CLOSED_BY and (mark != '"' or opens_word):
+            open_marks[mark] = index
+    return spans

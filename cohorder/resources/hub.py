@@ -1,0 +1,97 @@
+"""Encoders from the Hugging Face hub, checked against the hashes that our models were trained with."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from cohorder.errors import ResourceError
+from cohorder.reporting import Advance, progress
+from cohorder.resources.locations import cache_home, sha256, staging, unreachable
+
+
+@dataclass(frozen=True)
+class HubModel:
+    repository: str
+    size: int
+    hashes: dict[str, str]
+
+    @property
+    def folder(self) -> Path:
+        return cache_home() / "encoders" / self.repository.replace("/", "--")
+
+
+ENCODERS = {
+    "minilm": HubModel(
+        "sentence-transformers/all-MiniLM-L6-v2",
+        91_335_235,
+        {
+            "config.json": "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41",
+            "tokenizer.json": "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
+            "model.safetensors": "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+        },
+    ),
+    "albert": HubModel(
+        "albert/albert-base-v2",
+        48_686_247,
+        {
+            "config.json": "f5b7ef285a15ebbc7043b23284e60ac6f6de8d0a6051e282dfdf81da9351dc03",
+            "tokenizer.json": "6e2aa3d5ca4c6841bc36a5028179cb4d63c129931fa18fce38fdb38cec4d2ac3",
+            "model.safetensors": "d24c30ec641e40087eed68adf958afe2dab0432790ec3ffa88b31ce773ae33eb",
+        },
+    ),
+    "multilingual": HubModel(
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        479_723_763,
+        {
+            "config.json": "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e",
+            "tokenizer.json": "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
+            "model.safetensors": "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+        },
+    ),
+}
+
+
+def encoder_folder(name: str, *, verify: bool = False) -> Path:
+    """The encoder's cached files, fetched if absent. `verify` also replaces damaged ones."""
+    model = ENCODERS[name]
+    if not _wanted(model, verify):
+        return model.folder
+    with staging(model.folder) as scratch:
+        # Asked again under the lock: another process may have fetched them while we waited.
+        if files := _wanted(model, verify):
+            with progress(f"Downloading {model.repository}", model.size, "bytes") as advance:
+                for file in files:
+                    _fetch(model, file, scratch, advance)
+    return model.folder
+
+
+def _wanted(model: HubModel, verify: bool) -> list[str]:
+    return [
+        file
+        for file, digest in model.hashes.items()
+        if not (model.folder / file).is_file() or (verify and sha256(model.folder / file) != digest)
+    ]
+
+
+def _fetch(model: HubModel, file: str, scratch: Path, advance: Advance) -> None:
+    from huggingface_hub import hf_hub_download
+    from tqdm import tqdm
+
+    class Relay(tqdm):  # type: ignore[type-arg]
+        def __init__(self, *args: Any, **kwargs: Any) -> None:
+            super().__init__(disable=True)
+
+        def update(self, n: float | None = 1) -> None:
+            advance(int(n or 0))
+
+    try:
+        fetched = Path(hf_hub_download(model.repository, file, local_dir=scratch, tqdm_class=Relay))
+    except Exception as error:  # the hub client's errors differ by version and transport
+        raise unreachable(model.repository) from error
+    if sha256(fetched) != model.hashes[file]:
+        raise ResourceError(
+            f"{file} of {model.repository} is not the file that cohorder's models were trained with.\n"
+            "Run `cohorder download` to try again; if HF_ENDPOINT names a mirror, check it."
+        )
+    model.folder.mkdir(exist_ok=True)
+    fetched.replace(model.folder / file)

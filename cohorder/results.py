@@ -1,0 +1,173 @@
+"""What summarize, order and score return. `to_dict()` gives the JSON."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class TextSentence:
+    text: str
+
+
+@dataclass(frozen=True)
+class SummarySentence:
+    text: str
+    source: str
+    start: int
+    end: int
+    salience: float
+
+
+@dataclass(frozen=True)
+class Transition:
+    """The step from one sentence to the next. `causes` says in plain words why it is weak, if it is."""
+
+    entity_overlap: float
+    cosine: float
+    similarity: float
+    flow: float | None
+    shared_names: tuple[str, ...] = ()
+    causes: tuple[str, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"shared_names": list(self.shared_names), "causes": list(self.causes)}
+
+
+@dataclass(frozen=True)
+class Opening:
+    """How well the first sentence opens a text."""
+
+    flow: float
+    causes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Scores:
+    """`metrics` holds each further metric that was asked for."""
+
+    coherence: float | None
+    flow: float | None
+    metrics: Mapping[str, float | None] = field(default_factory=dict, hash=False)
+
+    def to_dict(self) -> dict[str, float | None]:
+        return {"coherence": self.coherence, "flow": self.flow, **self.metrics}
+
+
+@dataclass(frozen=True)
+class Score:
+    """`chains` lists, for each name or noun that several sentences share, the sentences that have it."""
+
+    source: str | None
+    coherence: float | None
+    flow: float | None
+    sentences: tuple[TextSentence, ...]
+    transitions: tuple[Transition, ...]
+    signature: str
+    language: str
+    opening: Opening | None = None
+    metrics: Mapping[str, float | None] = field(default_factory=dict, hash=False)
+    chains: Mapping[str, tuple[int, ...]] = field(default_factory=dict, hash=False, repr=False)
+    explained: bool = field(default=False, repr=False)
+
+    @property
+    def scores(self) -> Scores:
+        return Scores(self.coherence, self.flow, self.metrics)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "source": self.source,
+            **self.scores.to_dict(),
+            "sentences": [asdict(sentence) for sentence in self.sentences],
+            "transitions": [transition.to_dict() for transition in self.transitions],
+            "opening": self.opening and {"flow": self.opening.flow, "causes": list(self.opening.causes)},
+            "signature": self.signature,
+        }
+
+
+@dataclass(frozen=True)
+class FeatureChange:
+    """One feature of the genetic orderer's fitness, from 0 to 1, before and after the search."""
+
+    name: str
+    weight: float
+    before: float
+    after: float
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """A sentence's source, and the text on either side of it there."""
+
+    source: str
+    title: str | None
+    date: str | None
+    before: str
+    text: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Report:
+    """The detail behind a result, for explanations and pages.
+
+    `origins[k]` is the place in `before` of the k-th output sentence, or None if it was not there.
+    """
+
+    before: Score
+    after: Score
+    origins: tuple[int | None, ...]
+    excerpts: tuple[Excerpt | None, ...]
+    fitness: tuple[FeatureChange, ...] = ()
+
+    def explanation(self) -> dict[str, Any]:
+        if not self.after.explained:
+            return {}
+        after = self.after.to_dict()
+        fitness = {"fitness": [asdict(change) for change in self.fitness]} if self.fitness else {}
+        return {"transitions": after["transitions"], "opening": after["opening"], **fitness}
+
+
+@dataclass(frozen=True)
+class Ordering:
+    text: str
+    order: str
+    permutation: list[int] = field(hash=False)
+    sentences: tuple[TextSentence, ...]
+    scores: Scores
+    scores_before: Scores
+    signature: str
+    report: Report = field(repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        return _shared_fields(self, permutation=list(self.permutation))
+
+
+@dataclass(frozen=True)
+class Summary:
+    """With `cite`, `citations` lists the sources in the order of their numbers."""
+
+    text: str
+    order: str
+    sentences: tuple[SummarySentence, ...]
+    scores: Scores
+    scores_before: Scores
+    signature: str
+    report: Report = field(repr=False)
+    citations: tuple[str, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        return _shared_fields(self, **({"citations": list(self.citations)} if self.citations else {}))
+
+
+def _shared_fields(result: Ordering | Summary, **own: Any) -> dict[str, Any]:
+    return {
+        "text": result.text,
+        "order": result.order,
+        **own,
+        "sentences": [asdict(sentence) for sentence in result.sentences],
+        "scores": result.scores.to_dict(),
+        "scores_before": result.scores_before.to_dict(),
+        **result.report.explanation(),
+        "signature": result.signature,
+    }
