@@ -1,0 +1,88 @@
+"""One run's analyses. Each sentence is analysed once, and many at a time when asked together."""
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
+
+import numpy as np
+
+from cohorder.analysis.parsing import Parse, parse
+from cohorder.analysis.relations import Pair
+from cohorder.options import Options
+
+if TYPE_CHECKING:
+    import torch
+
+    from cohorder.analysis.embedding import Embedder
+    from cohorder.analysis.judge import Judge
+
+Key = TypeVar("Key", bound=Hashable)
+Value = TypeVar("Value")
+
+
+class Analyser:
+    """Serves texts in one language."""
+
+    def __init__(self, language: str, options: Options) -> None:
+        self.language, self.options = language, options
+        self._nouns: dict[str, Parse] = {}
+        self._names: dict[str, Parse] = {}
+        self._vectors: dict[str, dict[str, np.ndarray]] = {}
+        self._judgements: dict[Pair, np.ndarray] = {}
+
+    @cached_property
+    def device(self) -> "torch.device":
+        from cohorder.analysis.transformer.devices import choose_device
+
+        return choose_device(self.options.device)
+
+    @property
+    def embedder(self) -> "Embedder":
+        return self._embedder(self.options.embedder)
+
+    @property
+    def judge(self) -> "Judge":
+        from cohorder.analysis.judge import load_judge
+
+        return load_judge(self.device)
+
+    def nouns(self, sentences: Sequence[str]) -> list[Parse]:
+        return _recall(self._nouns, sentences, lambda new: parse(new, self.language, names=False))
+
+    def names(self, sentences: Sequence[str]) -> list[frozenset[str]]:
+        parses = _recall(self._names, sentences, lambda new: parse(new, self.language, nouns=False))
+        return [each.names for each in parses]
+
+    def vectors(self, sentences: Sequence[str]) -> np.ndarray:
+        """Unit vectors from the chosen embedder."""
+        return self._embed(self.embedder, sentences)
+
+    def cosines(self, sentences: Sequence[str]) -> np.ndarray:
+        vectors = self.vectors(sentences).astype(np.float64)
+        return np.round(vectors @ vectors.T, 6)
+
+    def meanings(self, sentences: Sequence[str]) -> np.ndarray:
+        """Unit vectors from the default embedder, whose scale our thresholds assume."""
+        return self._embed(self._embedder(None), sentences)
+
+    def judgements(self, pairs: Sequence[Pair]) -> list[np.ndarray]:
+        """See `Judge.judge`."""
+        return _recall(self._judgements, pairs, lambda new: self.judge.judge(new))
+
+    def _embedder(self, name: str | None) -> "Embedder":
+        from cohorder.analysis.embedding import default_encoder, load_embedder
+
+        return load_embedder(name, default_encoder(self.language), self.device)
+
+    def _embed(self, embedder: "Embedder", sentences: Sequence[str]) -> np.ndarray:
+        if embedder.is_contextual:
+            return embedder.embed(sentences)
+        known = self._vectors.setdefault(embedder.name, {})
+        return np.stack(_recall(known, sentences, lambda new: list(embedder.embed(new))))
+
+
+def _recall(known: dict[Key, Value], keys: Sequence[Key], compute: Callable[[list[Key]], list[Value]]) -> list[Value]:
+    # Sorted, so that rounding within a batch cannot depend on the input's order.
+    if new := sorted({key for key in keys if key not in known}, key=str):
+        known.update(zip(new, compute(new), strict=True))
+    return [known[key] for key in keys]

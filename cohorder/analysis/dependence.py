@@ -1,0 +1,142 @@
+"""Sentences that lean on the one before them, and surnames that lean on a full name."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+_PRONOUNS = "he|she|they|his|her|their|its|these|those|this|that|both|neither|such|others|another|theirs|hers"
+_CONNECTIVES = (
+    "but|however|and|also|instead|yet|still|so|then|or|nor|therefore|thus|moreover|furthermore|nevertheless"
+    "|nonetheless|meanwhile|besides|likewise|similarly|otherwise|consequently|additionally|plus|indeed|later"
+    "|afterwards?|in addition(?! to)|as a result(?! of)|for (?:example|instance)|on the other hand|even so"
+    "|in (?:fact|response(?! to)|contrast(?! to)|turn|other words)|at the (?:same )?time(?! of)|since then|after that"
+)
+_EVENTS = (
+    "move|decision|announcement|remarks?|comments?|statement|latter|former(?= (?:is|was|has|had)\\b)|other|rest|two"
+    "|pair|couple|same|change|news(?= came)|incident|idea|claims?|plan|proposal|measure|letter|reason|answer"
+)
+_LEAD_IN = r"^[\"'“‘«„(\[ ]*"
+_OPENERS = {
+    "en": re.compile(
+        rf"{_LEAD_IN}(?:(?P<pronoun>{_PRONOUNS}|it)|(?P<connective>{_CONNECTIVES})|(?P<reference>the (?:{_EVENTS})))\b(?!-)",
+        re.I,
+    ),
+    **{
+        language: re.compile(rf"{_LEAD_IN}(?:(?P<pronoun>{pronouns})|(?P<connective>{connectives})){ending}", re.I)
+        for language, pronouns, connectives, ending in (
+            ("fr", "ils?(?! (?:y|faut|s.agit))|elles?|ces|cela|celui|celle|ceux|leurs?", "mais|cependant|toutefois|et|pourtant|ainsi|en outre", r"\b"),
+            ("de", "er|sie|ihre?|seine?|diese[rs]?|dies", "aber|doch|jedoch|und|außerdem|auch|zudem|deshalb|dennoch", r"\b"),
+            ("es", "él|ella|ellos|ellas|sus?|estos|estas|esto|eso", "pero|sin embargo|y|además|también|no obstante", r"\b"),
+            ("cs", "on|ona|oni|jeho|její|jejich|ten|ta|ti|tito|tyto", "ale|avšak|a|také|nicméně|přesto", r"\b"),
+            ("el", "αυτός|αυτή|αυτοί|αυτά|αυτό|εκείνος", "αλλά|όμως|ωστόσο|και|επίσης", r"\b"),
+            ("he", "הוא|היא|הם|הן", "אבל|אך|אולם|עם זאת|בנוסף", r"\b"),
+            ("ar", "هو|هي|هم|وهو|وهي", "لكن|ولكن|ومع ذلك|كما", r"\b"),
+            ("hi", "वह|वे|उन्होंने|उसने|उनके|उनका", "लेकिन|हालांकि|और|परन्तु", r"(?=[ ,])"),
+            ("zh", "他们|她们|他|她|这些", "但是|但|然而|而且|此外|因此|不过", ""),
+        )
+    },
+}  # fmt: skip
+_EMPTY_IT = re.compile(
+    r"it(?: is| was|['’]s| has been| remains| seems| appears)(?: \w+){0,3} "
+    r"(?:that|whether|if|to|how|why|what|unclear|believed|thought)\b",
+    re.I,
+)
+_NAMES_A_TIME = re.compile(
+    r"(?:this|later this|later in|so far) (?:week|month|year|morning|weekend|paper|article)\b", re.I
+)
+_OWN_REFERENT = re.compile(r" (?:of|to|by|that|from|for|on|between)\b")
+_QUOTED = re.compile(r"\"[^\"]*\"|“[^”\"]*[”\"]|«[^»]*»|„[^“”]*[“”]")
+_PERSONAL = re.compile(r"\b(?:he|she|his|her|him)\b", re.I)
+_POSSIBLE_PERSON = re.compile(
+    r"(?<=\w)\W+(?!(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)[A-Z]|\b(?:[Aa]n?|[Oo]ne|who)\b"
+    r"|^(?!(?:In|On|At|When|After|Before|As|If|While|Asked|Now|Last|For|With|Once|Although|Though|Since|By)\b)[A-Z]"
+    r"|\b[Tt]he \w*(?:man|er|or|ent|ist|girl|boy|judge|child|suspect|victim)\b"
+)
+_CAPITALISED_RUN = re.compile(r"\b[A-ZÀ-Þ][\w-]*[a-zß-ÿ](?: (?:[A-Z]\. )?[A-ZÀ-Þ][\w-]*[a-zß-ÿ])*")
+_TITLE = re.compile(r"(?:Mr|Mrs|Ms|Dr|But|And|The|When|After|In|On|If|As|While|For) ")
+_NOT_A_PERSON_BEFORE = re.compile(r"\b(?:[Tt]he|an?|in|at) $")
+
+
+@dataclass(frozen=True)
+class Dependence:
+    kind: Literal["pronoun", "connective", "reference", "quotation"]
+    words: str = ""
+
+
+def dependence(text: str, language: str) -> Dependence | None:
+    """What, if anything, makes a sentence need its predecessor."""
+    opener = _OPENERS[language].match(text) if language in _OPENERS else None
+    if opener and not (language == "en" and _stands_alone(opener, text)):
+        return Dependence(opener.lastgroup, opener[opener.lastgroup])  # type: ignore[arg-type,index]
+    outside = _QUOTED.sub(" ", text)
+    if re.search(r"\S[\"”»]", outside) and not re.search(r"\d\"", outside):
+        return Dependence("quotation")
+    if outside != text and len(re.findall(r"\w+", outside)) == 0:
+        return Dependence("quotation")
+    pronoun = _PERSONAL.search(outside) if language == "en" else None
+    if pronoun and not _POSSIBLE_PERSON.search(outside[: pronoun.start()].strip()):
+        names_follow = outside == text and re.search(r", (?:[A-Z]|the )", outside[pronoun.end() :])
+        return None if names_follow else Dependence("pronoun", pronoun[0])
+    return None
+
+
+def leaves_quotation_open(text: str) -> bool:
+    return bool(re.search(r"(?:^|[ (:])[\"“«„]\S", _QUOTED.sub(" ", text)))
+
+
+def _stands_alone(opener: re.Match[str], text: str) -> bool:
+    start = opener.start(opener.lastgroup or 0)
+    if opener.lastgroup == "reference":
+        return bool(_OWN_REFERENT.match(text, opener.end()))
+    return bool(_EMPTY_IT.match(text, start) or _NAMES_A_TIME.match(text, start))
+
+
+class People:
+    """The names that some texts give both in full and as a surname alone."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        full: Counter[str] = Counter()
+        alone: Counter[str] = Counter()
+        ordinary: set[str] = set()
+        for text in texts:
+            in_full, bare = _mentions(text)
+            full.update(in_full)
+            alone.update(bare)
+            ordinary.update(re.findall(r"\b[a-z]{3,}", text))
+        self.surnames = {name for name in full if alone[name] and name.lower() not in ordinary}
+
+    def introduced(self, text: str) -> set[str]:
+        return _mentions(text)[0] & self.surnames
+
+    def assumed(self, text: str) -> set[str]:
+        """Surnames that the sentence uses without giving the full name."""
+        in_full, bare = _mentions(text)
+        return (bare - in_full) & self.surnames
+
+    def introductions(self, texts: Sequence[str]) -> list[tuple[int, int, str]]:
+        """(a sentence with the full name, one with the surname alone, the surname)."""
+        introduced = [self.introduced(text) for text in texts]
+        return [
+            (first, second, name)
+            for second, text in enumerate(texts)
+            for name in sorted(self.assumed(text))
+            for first, names in enumerate(introduced)
+            if name in names
+        ]
+
+
+def _mentions(text: str) -> tuple[set[str], set[str]]:
+    in_full, bare = set(), set()
+    for match in _CAPITALISED_RUN.finditer(text):
+        title = _TITLE.match(match[0])
+        *given, surname = match[0][title.end() if title else 0 :].split(" ")
+        is_thing = match[0].startswith("The ") or _NOT_A_PERSON_BEFORE.search(
+            text[max(0, match.start() - 5) : match.start()]
+        )
+        if given:
+            in_full.add(surname)
+        elif not is_thing:
+            bare.add(surname)
+    return in_full, bare

@@ -1,0 +1,65 @@
+"""The pair judge: small heads over ALBERT that say how one sentence stands to another."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file
+from torch import Tensor, nn
+
+from cohorder.analysis.pair_features import FEATURE_WIDTH, PairReader
+from cohorder.analysis.relations import Pair, Relation
+from cohorder.resources.folders import damaged
+from cohorder.resources.locations import shipped
+
+
+class Heads(nn.Module):
+    def __init__(self, *, hidden: int = 256, dropout: float = 0.3) -> None:
+        super().__init__()
+        self.relation = nn.Sequential(
+            nn.BatchNorm1d(FEATURE_WIDTH, affine=False),
+            nn.Dropout(dropout),
+            nn.Linear(FEATURE_WIDTH, hidden),
+            nn.GELU(),
+            nn.Dropout(dropout),
+            nn.Linear(hidden, len(Relation)),
+        )
+        self.opening = nn.Sequential(
+            nn.BatchNorm1d(FEATURE_WIDTH, affine=False), nn.Dropout(dropout), nn.Linear(FEATURE_WIDTH, 1)
+        )
+        self.repeat = nn.Linear(1, 1)
+
+
+class Judge:
+    def __init__(self, *, reader: PairReader, heads: Heads) -> None:
+        self.reader, self.heads = reader, heads.eval().to(reader.device)
+
+    def judge(self, pairs: Sequence[Pair]) -> list[np.ndarray]:
+        """For two sentences, the probability of each `Relation`; for an opening, the one probability that it is one."""
+        return self.from_features(self.reader.features(pairs), pairs)
+
+    @torch.no_grad()
+    def from_features(self, features: Tensor, pairs: Sequence[Pair]) -> list[np.ndarray]:
+        relations = self.heads.relation(features).softmax(dim=1).cpu().numpy().astype(np.float64)
+        openings = self.heads.opening(features).sigmoid().cpu().numpy().astype(np.float64)
+        return [openings[row] if first is None else relations[row] for row, (first, _) in enumerate(pairs)]
+
+    @torch.no_grad()
+    def repetition(self, echoes: Sequence[float]) -> list[float]:
+        """The probability that a sentence repeats an earlier one, from the share of it that is an echo."""
+        shares = torch.tensor(echoes, device=self.reader.device, dtype=torch.float32)[:, None]
+        return list(self.heads.repeat(shares).sigmoid().flatten().tolist())
+
+
+@cache
+def load_judge(device: torch.device) -> Judge:
+    folder = shipped("flow")
+    with torch.random.fork_rng(devices=[]):
+        heads = Heads()
+    try:
+        heads.load_state_dict(load_file(folder / "model.safetensors"))
+    except (OSError, RuntimeError, SafetensorError) as error:
+        raise damaged(folder, error) from error
+    return Judge(reader=PairReader(device=device), heads=heads)

@@ -1,0 +1,56 @@
+"""What stands on a page without being its prose: datelines, credits, captions and appeals to the reader."""
+
+import re
+from dataclasses import replace
+
+from cohorder import limits
+from cohorder.characters import has_words
+from cohorder.document import Sentence
+
+_DATELINE = re.compile(
+    r"(?:(?:[A-Z][\w.'’]*,? ){0,4}\d?\d? ?\([A-Z][\w./& ]{1,24}\)(?: ?(?:[—–:]|--?) ?| (?=[A-Z]))"
+    r"|[A-Z][A-Z.'’]{2,}(?:,? [A-Z][\w.'’]*){0,4}(?: ?(?:[—–]|--) ?| [-_] ))(?=[\"“']?[A-Z\d])"
+)
+_APPEAL = re.compile(
+    r"\W*(?:please |you can |to )?(?:sign (?:up|in)|subscribe|click|tap here|follow (?:us|me|@|\w+ \w+ on)|like us|log ?in"
+    r"|share (?:this|on|via|your)|read (?:more|next|also|the full)|see (?:also|more)|watch (?:the video|now|live)"
+    r"|download (?:our|the)|get (?:our|the latest|breaking)|contact (?:us|the)|email (?:us|this)|join (?:us|our|the conv)"
+    r"|support (?:us|our)|donate|enable javascript|scroll down|story continues|continue reading|skip to|learn more"
+    r"|listen (?:to|now)|check (?:out|back)|for more (?:info|news|on|stories)|thanks? (?:you )?for (?:reading|subscr)"
+    r"|advertisement|sponsored|loading|add a comment|leave a (?:comment|reply)|write to|stay tuned)\b"
+    r"|\W*(?:related|more|read|watch|video|photos?|image|figure \d+|source|tags?|updated?|editor['’]s note|note"
+    r"|correction|caption|credit|also on \w+)(?: \w+)? ?[:|]"
+    r"|\W*(?:abonnez|inscrivez|cliquez|suscríb|haz clic|abonnieren sie|klicken sie|lire aussi|lesen sie auch)",
+    re.I,
+)
+_TELLTALE = re.compile(
+    r"all rights reserved|©|copyright \d|getty images|\bap photo|photo(?:graph)?(?: by| courtesy| credit|:)|file photo"
+    r"|\bour newsletter|your (?:inbox|browser|e-?mail address|subscription)|(?:we|site|website) uses? cookies|click here"
+    r"|contributed to this (?:report|story|article)|(?:reporting|editing) by \w|may not be published|enlarge this image"
+    r"|(?:hide|toggle|image|media) caption|image copyright|https?://|pic\.twitter|\w@\w+\.\w|\(@\w+\)| \| "
+    r"|opens in new window|this (?:story|article|post) (?:has been|was|originally|first)|crawl data|web crawl"
+    r"|wayback machine|\((?:associated press|reuters|ap|afp|photo\b[^)]{0,60})\)$|reuters/|\(pictured|, (?:left|right|center), "
+)
+_BYLINE = re.compile(r"(?:By|BY) (?:[A-Z][\w.'’-]*,? (?:and )?){1,6}[A-Z][\w'’-]*\.?$")
+
+
+def without_dateline(sentence: Sentence) -> Sentence:
+    """The sentence after `LEEDS (Wire) - `, with offsets to match."""
+    match = _DATELINE.match(sentence.text[:120])
+    if not match:
+        return sentence
+    return replace(sentence, text=sentence.text[match.end() :], start=sentence.start + match.end())
+
+
+def is_furniture(sentence: Sentence) -> bool:
+    text = sentence.text
+    if sentence.kind == "heading" or len(text) > limits.SENTENCE_CHARACTERS or not has_words(text):
+        return True
+    is_quoted = text[0] in '"“'
+    return bool((not is_quoted and _is_appeal(text)) or _TELLTALE.search(text.lower()) or _BYLINE.match(text))
+
+
+def _is_appeal(text: str) -> bool:
+    match = _APPEAL.match(text)
+    # "Click rates fell" and "Loading was halted" are statements that open with the same words.
+    return bool(match) and not re.search(r"\b(?:was|were|had|has|said|fell|rose)\b", text[: match.end() + 20])  # type: ignore[union-attr]

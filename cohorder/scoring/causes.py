@@ -1,0 +1,58 @@
+"""Why a step is weak, in plain words. Sentences are numbered from 1."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cohorder.analysis.dependence import People, dependence
+from cohorder.analysis.relations import Relation
+from cohorder.scoring.flow import Flow
+
+WEAK = 0.4
+_LIKELY = 0.5
+
+
+def causes(sentences: Sequence[str], flow: Flow, language: str) -> list[tuple[str, ...]]:
+    """One tuple for each sentence: the first for the opening, the others for the step that leads to it."""
+    found: list[list[str]] = [_leaning(sentences[0], language, is_opening=True)]
+    if flow.opening < WEAK and not found[0]:
+        found[0].append("does not read as an opening")
+    for number, step in enumerate(flow.steps, 1):
+        if step.repeats is not None:
+            found.append([f"repeats sentence {step.repeats + 1}"])
+        elif step.flow < WEAK:
+            found.append([*_leaning(sentences[number], language, is_opening=False), _misplaced(step.relations, number)])
+        else:
+            found.append([])
+
+    first_in_full: dict[str, int] = {}
+    introductions = People(sentences).introductions(sentences)
+    for first, _, name in introductions:
+        first_in_full[name] = min(first, first_in_full.get(name, first))
+    for second, name in sorted({(second, name) for _, second, name in introductions}):
+        if first_in_full[name] > second:
+            found[second].append(f"'{name}' is not named in full until sentence {first_in_full[name] + 1}")
+    return [tuple(each) for each in found]
+
+
+def _leaning(sentence: str, language: str, *, is_opening: bool) -> list[str]:
+    leaning = dependence(sentence, language)
+    if leaning is None:
+        return []
+    where = "before it" if is_opening else "in the sentence before"
+    return [
+        {
+            "pronoun": f"'{leaning.words}' has no antecedent",
+            "connective": f"'{leaning.words}' links to nothing {where}",
+            "reference": f"'{leaning.words}' refers to nothing {where}",
+            "quotation": "the quotation has no speaker, or no start",
+        }[leaning.kind]
+    ]
+
+
+def _misplaced(chances: np.ndarray, previous: int) -> str:
+    if chances[Relation.INTRUDER] > _LIKELY:
+        return "changes the subject"
+    if chances[Relation.SWAPPED] + chances[Relation.EARLIER] > _LIKELY:
+        return f"would read better before sentence {previous}"
+    return "something seems to be missing before it"
