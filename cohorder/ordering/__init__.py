@@ -1,0 +1,1 @@
+"""Orderers: plain rules, a genetic search and a graph network."""

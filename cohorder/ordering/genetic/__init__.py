@@ -1,0 +1,1 @@
+"""The genetic orderer of Oufaida et al. (NLDB 2019), on DEAP."""

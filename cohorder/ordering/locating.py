@@ -1,0 +1,56 @@
+"""Finds given sentences in their source documents, although they may be lightly edited."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from cohorder.analysis.dependence import dependence
+from cohorder.analysis.vectors import count_terms, unit_rows
+from cohorder.analysis.words import words
+from cohorder.document import Corpus, Sentence
+
+_LEAST_LIKENESS = 0.4
+
+
+def locate(texts: Sequence[str], corpus: Corpus) -> list[Sentence]:
+    """Each text, unchanged, with the place of the source sentence most like it, or with no source."""
+    columns: dict[str, int] = {}
+    counts = count_terms([_grams(text) for text in [*texts, *(each.text for each in corpus.sentences)]], columns)
+    idf = np.log(1 + counts.shape[0] / np.maximum(np.bincount(counts.indices, minlength=counts.shape[1]), 1))
+    vectors = unit_rows((counts > 0) * idf)
+    sources = vectors[len(texts) :].tocsc()
+
+    options: list[list[int]] = []
+    for row in range(len(texts)):
+        vector = vectors[[row]]
+        likeness = sources[:, vector.indices] @ vector.data
+        is_found = likeness.max(initial=0) >= _LEAST_LIKENESS
+        options.append(np.flatnonzero(likeness > likeness.max() - 1e-9).tolist() if is_found else [])
+
+    # Agencies' sentences recur in several documents: take the copy in the one that the rest come from.
+    votes = np.zeros(len(corpus.documents))
+    for found in options:
+        votes[[corpus.sentences[index].document or 0 for index in found]] += 1
+    located = []
+    for text, found in zip(texts, options, strict=True):
+        source = max((corpus.sentences[index] for index in found), key=lambda each: votes[each.document], default=None)
+        located.append(replace(source, text=text) if source else Sentence(text))
+    return located
+
+
+def source_bonds(sentences: Sequence[Sentence], language: str) -> tuple[tuple[int, int], ...]:
+    """Pairs that are neighbours in a source, of which the second leans on the first."""
+    found = [index for index, sentence in enumerate(sentences) if sentence.document is not None]
+    found.sort(key=lambda index: (sentences[index].document, sentences[index].position, sentences[index].text))
+    return tuple(
+        (first, second)
+        for first, second in pairwise(found)
+        if sentences[second].follows(sentences[first]) and dependence(sentences[second].text, language)
+    )
+
+
+def _grams(text: str) -> list[str]:
+    folded = words(text.casefold())
+    return folded + [" ".join(pair) for pair in pairwise(folded)]

@@ -1,0 +1,67 @@
+"""From a network's reading of a batch, and any other evidence, to one order for each paragraph."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from cohorder.ordering.guidance import Guidance
+from cohorder.ordering.neural.network import other_sentences
+from cohorder.ordering.neural.pointer import Memory, Pointer, pick_rows
+from cohorder.ordering.neural.search import Bonuses, beam_search, pairs_in_order
+
+BEAM = 64
+PAIR_WEIGHT = 3.0
+TEMPERATURE = 2.0
+_LONG_TEXT, _LONG_TEXT_BEAM = 60, 8
+
+
+def decode(pointer: Pointer, memory: Memory, guides: Sequence[Guidance]) -> Tensor:
+    """Orders, (paragraphs, steps), each ending with its padding."""
+    longest = memory.present.shape[1]
+    device = memory.present.device
+
+    def column(values: list[float]) -> Tensor:
+        return torch.tensor(values, device=device)
+
+    log_odds = padded([guide.precedence for guide in guides], longest, longest, device)
+    if memory.precedence is not None:
+        log_odds = log_odds + column([guide.network_weight for guide in guides])[:, None, None] * memory.precedence
+    # A sentence is in n - 1 pairs but only one pointer step, so the pairs' sum is scaled to match.
+    scale = PAIR_WEIGHT * 2 / memory.present.sum(dim=1).clamp(min=2)
+    bonuses = Bonuses(
+        precedence=scale[:, None, None] * functional.logsigmoid(log_odds) * other_sentences(memory.present),
+        transition=padded([guide.transition for guide in guides], longest + 1, longest, device),
+        pointer_weight=column([guide.pointer_weight for guide in guides]),
+    )
+    refund = padded([guide.opening_refund[None] for guide in guides], 1, longest, device)
+    bonuses.transition[:, :1] += scale[:, None, None] * refund
+    orders, scores = beam_search(pointer, memory, BEAM if longest <= _LONG_TEXT else _LONG_TEXT_BEAM, bonuses)
+    return consensus(orders, scores) if memory.precedence is not None else orders[:, 0]
+
+
+def consensus(orders: Tensor, scores: Tensor) -> Tensor:
+    """The beam's order that agrees on most pairs with the rest, each weighted by its probability."""
+    pairs = pairs_in_order(orders).flatten(2)
+    expected = (scores / TEMPERATURE).softmax(dim=1)[:, None] @ pairs
+    agreement = (pairs * expected).sum(dim=2)
+    is_plausible = scores > scores[:, :1] - 10
+    return pick_rows(orders, agreement.masked_fill(~is_plausible, -1).argmax(dim=1, keepdim=True))[:, 0]
+
+
+def evidence(pointer: Pointer, memory: Memory, orders: Sequence[Sequence[int]]) -> list[float]:
+    """The log of how much likelier the network finds each order than a random shuffle would be."""
+    longest = memory.present.shape[1]
+    steps = torch.tensor([[*order, *range(len(order), longest)] for order in orders], device=memory.present.device)
+    likelihoods = pointer.log_likelihood(memory, steps).sum(dim=1).tolist()
+    return [likelihood + math.lgamma(len(order) + 1) for likelihood, order in zip(likelihoods, orders, strict=True)]
+
+
+def padded(tables: Sequence[np.ndarray], rows: int, columns: int, device: torch.device) -> Tensor:
+    stacked = np.zeros((len(tables), rows, columns), np.float32)
+    for target, table in zip(stacked, tables, strict=True):
+        target[: table.shape[0], : table.shape[1]] = table
+    return torch.from_numpy(stacked).to(device)

@@ -1,0 +1,1 @@
+"""Training orderers and the pair judge."""

@@ -1,0 +1,46 @@
+"""Well-ordered texts, from JSON Lines or from a folder of documents."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from cohorder import limits
+from cohorder.characters import plain
+from cohorder.errors import CohorderError
+from cohorder.options import Options
+from cohorder.reading.files import is_json_lines
+from cohorder.reading.formats.rows import row_input
+from cohorder.reading.jsonl import read_rows
+from cohorder.reading.language import detect_language
+from cohorder.reading.sentences import split_document, split_text
+from cohorder.reading.sources import read_documents
+
+
+def read_texts(paths: Sequence[Path], options: Options) -> list[list[str]]:
+    """Each text's sentences. A path given twice counts twice."""
+    read = {path: _read(path, options) for path in dict.fromkeys(paths)}
+    return [[each for each in text if len(each) <= limits.SENTENCE_CHARACTERS] for path in paths for text in read[path]]
+
+
+def hold_out(texts: list[list[str]]) -> tuple[list[list[str]], list[list[str]]]:
+    """Every tenth text, for validation."""
+    usable = [text for text in texts if len(text) > 1]
+    if len(usable) < 2:
+        raise CohorderError("Training needs at least two texts of two or more sentences.")
+    return [text for number, text in enumerate(usable) if number % 10], usable[::10]
+
+
+def _read(path: Path, options: Options) -> list[list[str]]:
+    def language(text: str) -> str:
+        return options.language or detect_language(text)
+
+    if is_json_lines(path):
+        rows = read_rows(path, row_input, options.encoding)
+        return [split_text(row, language(row)) if isinstance(row, str) else list(map(plain, row)) for row in rows]
+    return [
+        [
+            each.text
+            for each in split_document(document.text, language(document.text), None, document.headings)
+            if each.kind != "heading"
+        ]
+        for document in read_documents(path, options)
+    ]

@@ -1,0 +1,156 @@
+"""The training loop."""
+
+import hashlib
+import math
+import random
+import time
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import torch
+
+from cohorder.analysis.transformer.devices import choose_device, has_bfloat16
+from cohorder.architecture import Architecture
+from cohorder.errors import CohorderError
+from cohorder.evaluation.agreement import kendall_tau
+from cohorder.ordering.neural.inputs import Batch, prepare
+from cohorder.ordering.neural.search import beam_search
+from cohorder.ordering.neural.storage import Model, bilstm_model, load_model, save_model, transformer_model
+from cohorder.reporting import notice, progress
+from cohorder.resources.folders import orderer_folder
+from cohorder.training.analysed import Passage, analyse
+from cohorder.training.checkpoint import CHECKPOINT, Progress, load_checkpoint, save_checkpoint
+from cohorder.training.objective import loss, make_optimiser, rate_factor
+from cohorder.training.sampling import LONGEST_PASSAGE, LONGEST_SAMPLE, cut_passages, epoch_batches
+from cohorder.training.settings import Recipe
+from cohorder.training.word_vectors import first_vectors, vocabulary
+
+Texts = Sequence[Sequence[str]]
+
+_CHECKPOINT_SECONDS = 60
+_MOST_STEPS_BETWEEN_CHECKS = 500
+_VALIDATION_BEAM = 4
+
+
+def train(
+    texts: Texts,
+    validation: Texts,
+    folder: Path,
+    architecture: Architecture,
+    recipe: Recipe,
+    *,
+    device: str = "auto",
+    resume: bool = False,
+) -> float:
+    """Train on texts in their right order, keep the best model in `folder`, and return its validation tau."""
+    if not resume and any((folder / name).exists() for name in (CHECKPOINT, "model.safetensors")):
+        raise CohorderError(f"{folder} already holds a model. Add --resume to carry on, or choose another -o.")
+    passages = [passage for text in texts for passage in cut_passages(text)]
+    held_out = [text[: LONGEST_PASSAGE if recipe.whole else LONGEST_SAMPLE] for text in validation if len(text) > 1]
+    held_out = random.Random(0).sample(held_out, min(len(held_out), recipe.validation_texts))
+    if not passages or not held_out:
+        raise CohorderError(
+            f"The {'validation' if passages else 'training'} data has no text of two or more sentences."
+        )
+    folder.mkdir(parents=True, exist_ok=True)
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(recipe.seed)
+        run = _Run(_first_model(passages, architecture, recipe), folder, recipe, choose_device(device))
+        return run.fit(passages, held_out)
+
+
+def _first_model(passages: Texts, architecture: Architecture, recipe: Recipe) -> Model:
+    if recipe.start_from:
+        return load_model(orderer_folder(recipe.start_from))
+    if architecture.encoder != "bilstm":
+        return transformer_model(architecture)
+    tokenizer = vocabulary(sentence for passage in passages for sentence in passage)
+    return bilstm_model(architecture, tokenizer, first_vectors(tokenizer, recipe.glove))
+
+
+class _Run:
+    def __init__(self, model: Model, folder: Path, recipe: Recipe, device: torch.device) -> None:
+        self.model, self.folder, self.recipe, self.device = model, folder, recipe, device
+        model.network.to(device)
+        self.optimiser = make_optimiser(model, recipe)
+        self.rates = [group["lr"] for group in self.optimiser.param_groups]
+
+    def fit(self, texts: Texts, validation: Texts) -> float:
+        recipe, checkpoint = self.recipe, self.folder / CHECKPOINT
+        run = hashlib.sha256(repr((texts, validation, self.model.architecture, recipe)).encode()).hexdigest()
+        state = load_checkpoint(checkpoint, self.model, self.optimiser, run) if checkpoint.exists() else Progress(run)
+        if not state.step and (self.folder / "model.safetensors").exists() and not checkpoint.exists():
+            raise CohorderError(f"{self.folder} has no checkpoint to resume. To train its model further, use --from.")
+        parsed = not self.model.architecture.is_multilingual
+        passages, held_out = (analyse(part, recipe.language, parsed=parsed) for part in (texts, validation))
+        per_epoch = math.ceil(len(passages) / recipe.batch_size)
+        steps = math.ceil(recipe.epochs * per_epoch)
+        check_every = recipe.validate_every or min(per_epoch, _MOST_STEPS_BETWEEN_CHECKS)
+        if not state.step:
+            save_checkpoint(checkpoint, self.model, self.optimiser, state)
+        if recipe.start_from and not state.history:  # adapting must not leave a worse model than it began with
+            self._validate(held_out, state, steps)
+
+        batches: list[list[Passage]] = []
+        saved = time.monotonic()
+        with progress("Training", steps, "steps") as advance:
+            advance(state.step)
+            while state.step < steps and state.checks_since_best < recipe.patience:
+                epoch, index = divmod(state.step, per_epoch)
+                if index == 0 or not batches:
+                    batches = epoch_batches(passages, recipe.batch_size, recipe.whole, f"{recipe.seed} {epoch}")
+                self._learn(batches[index], state.step, steps)
+                state.step += 1
+                advance(1)
+                if checking := state.step % check_every == 0 or state.step == steps:
+                    self._validate(held_out, state, steps)
+                if checking or time.monotonic() - saved > _CHECKPOINT_SECONDS:
+                    save_checkpoint(checkpoint, self.model, self.optimiser, state)
+                    saved = time.monotonic()
+        if state.step < steps:
+            notice(f"Stopped early: no gain in the last {recipe.patience} validations.")
+        return state.best_tau
+
+    def _learn(self, batch: list[Passage], step: int, steps: int) -> None:
+        chance = random.Random(f"{self.recipe.seed} step {step}")
+        torch.manual_seed(chance.getrandbits(32))  # so that a resumed run draws the same dropout
+        for group, rate in zip(self.optimiser.param_groups, self.rates, strict=True):
+            group["lr"] = rate * rate_factor(self.model, step, steps)
+        self.model.network.train()
+        self.optimiser.zero_grad()
+        loss(self.model, batch, chance, self.device).backward()  # type: ignore[no-untyped-call]
+        limit = 5.0 if self.model.architecture.encoder == "bilstm" else 1.0
+        if not torch.nn.utils.clip_grad_norm_(self.model.trained_weights().values(), limit).isfinite():
+            raise CohorderError("Training diverged. Start again with a lower --learning-rate.")
+        self.optimiser.step()
+
+    def _validate(self, passages: list[Passage], state: Progress, steps: int) -> None:
+        tau = validation_tau(self.model, passages, self.device)
+        state.history.append((state.step, tau))
+        notice(f"Step {state.step:,} of {steps:,}: validation tau {tau:.3f}")
+        if state.checks_since_best == 0:
+            settings = asdict(self.recipe) | {"glove": self.recipe.glove and self.recipe.glove.name}
+            save_model(self.model, self.folder, settings | {"step": state.step, "validation_tau": round(tau, 4)})
+
+
+@torch.no_grad()
+def validation_tau(model: Model, passages: list[Passage], device: torch.device) -> float:
+    model.network.eval()
+    chance = random.Random(0)
+    taus = []
+    for first in range(0, len(passages), 16):
+        part = passages[first : first + 16]
+        shuffles = [chance.sample(range(len(each.sentences)), len(each.sentences)) for each in part]
+        shuffled = [each.pick(shuffle) for each, shuffle in zip(part, shuffles, strict=True)]
+        batch = Batch(
+            [prepare(each.sentences, each.parses, model.tokenizer, model.architecture) for each in shuffled], device
+        )
+        with torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device)):
+            memory = model.network(batch)
+            orders = beam_search(model.network.pointer, memory, _VALIDATION_BEAM)[0][:, 0].tolist()
+        taus += [
+            kendall_tau([shuffle[i] for i in order[: len(shuffle)]])
+            for shuffle, order in zip(shuffles, orders, strict=True)
+        ]
+    return sum(taus) / len(taus)
