@@ -1,0 +1,109 @@
+"""Options that several commands take, declared once.
+
+A command lists the groups that it wants with `takes`; their values reach it together, as `**given`.
+"""
+
+import inspect
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import typer
+
+from cohorder import options as known
+from cohorder.errors import OptionError
+from cohorder.options import OPTION_NAMES, Options
+from cohorder.output import FORMATS
+
+Command = TypeVar("Command", bound=Callable[..., None])
+Group = Sequence[inspect.Parameter]
+
+
+def option(
+    name: str, kind: Any, text: str, metavar: str | None = None, *flags: str, choices: Sequence[str] = ()
+) -> inspect.Parameter:
+    def check(value: Any) -> Any:
+        if choices and name == "format" and value is not None and value not in choices:
+            raise typer.BadParameter(f"choose from {', '.join(choices)}.")
+        return value
+
+    declared = typer.Option(
+        *(flags or [f"--{name.replace('_', '-')}"]),
+        help=f"{text} One of: {', '.join(choices)}." if choices else text,
+        metavar=metavar,
+        callback=check,
+        autocompletion=(lambda: list(choices)) if choices else None,
+    )
+    annotation = Annotated[bool if kind is bool else kind | None, declared]
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=False if kind is bool else None, annotation=annotation
+    )
+
+
+def takes(*groups: Group) -> Callable[[Command], Command]:
+    def extend(command: Command) -> Command:
+        signature = inspect.signature(command)
+        own = [each for each in signature.parameters.values() if each.kind is not each.VAR_KEYWORD]
+        added = [parameter for group in groups for parameter in group]
+        command.__signature__ = signature.replace(parameters=own + added)  # type: ignore[attr-defined]
+        command.__annotations__ = {each.name: each.annotation for each in own + added}
+        return command
+
+    return extend
+
+
+def options_from(given: dict[str, Any], **overrides: Any) -> Options:
+    orders = {given.get("order"), "ga" if given.get("ga") else None, "neural" if given.get("neural") else None} - {None}
+    if len(orders) > 1:
+        raise OptionError("Give only one of --order, --ga and --neural.")
+    chosen = {name: value for name, value in given.items() if name in OPTION_NAMES}
+    return Options.of(**chosen | {"order": next(iter(orders), None)} | overrides)
+
+
+EXTRACTING = (
+    option("words", int, f"The most words; {known.DEFAULT_WORDS} by default.", "N"),
+    option("sentences", int, "A number of sentences instead.", "N"),
+    option("ratio", float, "A share of the sources' sentences instead.", "R"),
+    option("extractor", str, "How sentences are chosen; lexrank by default.", "NAME", choices=known.EXTRACTORS),
+    option("query", str, "Focus the summary on these words.", "TEXT"),
+    option("cite", bool, "Number each sentence with its source."),
+)
+ORDERING = (
+    option("order", str, "How sentences are ordered; neural by default.", "NAME", choices=known.ORDERS),
+    option("neural", bool, "Short for --order neural."),
+    option("ga", bool, "Short for --order ga."),
+    option("model", str, "base, large, multilingual, or a folder from `cohorder train`.", "NAME|DIR"),
+    option("fitness", str, "Genetic: weighted features, as in entity=1,thematic=1,redundancy=-1.", "WEIGHTS"),
+    option("preset", str, "Genetic: a configuration of the paper.", "NAME", choices=known.PRESETS),
+    option("operators", str, "Genetic: which search.", "NAME", choices=known.OPERATORS),
+    option("population", int, "Genetic: orders in a generation.", "N"),
+    option("generations", int, "Genetic: the most generations.", "N"),
+    option("crossover", float, "Genetic: the crossover rate.", "P"),
+    option("mutation", float, "Genetic: the mutation rate.", "P"),
+    option("thematic_strategy", str, "How topics are put in order.", "NAME", choices=known.THEMATIC_STRATEGIES),
+)
+RESPECTING = (
+    option("keep_first", bool, "The opening sentence stays."),
+    option("if_better", bool, "The input's order stays unless the new one is clearly better."),
+)
+LINES = (option("lines", bool, "Each line is one sentence, kept as it is."),)
+SCORING = (
+    option("metric", list[str], "Also compute this; repeatable.", "NAME", choices=known.METRICS),
+    option(
+        "entity_weight", float, f"Lambda of the coherence probability; {known.DEFAULT_ENTITY_WEIGHT} by default.", "X"
+    ),
+    option("embedder", str, "For the cosine: words, a GloVe file, or a sentence-transformers model.", "NAME"),
+)
+EXPLAINING = (option("explain", bool, "Show each transition, and why the weak ones are weak."),)
+QUIET = (option("quiet", bool, "No notices or progress.", None, "--quiet", "-q"),)
+RUNNING = (
+    option("language", str, "The text's language, such as fr; detected by default.", "CODE"),
+    option("encoding", str, "For files that are not UTF-8, UTF-16 or Windows-1252.", "NAME"),
+    option("date_order", str, "How to read a date such as 03/04/2025.", "NAME", choices=known.DATE_ORDERS),
+    option("device", str, "Where the networks run; auto by default.", "NAME", choices=known.DEVICES),
+    option("seed", int, "For all that is random; 0 by default.", "N"),
+    *QUIET,
+)
+_OUTPUT = option("output", Path, "Write the result to this file.", "FILE", "--output", "-o")
+WRITING = (option("format", str, "By default text, or as -o's ending says.", "NAME", choices=FORMATS), _OUTPUT)
+TABULATING = (option("format", str, "By default text, or as -o's ending says.", "NAME", choices=FORMATS[:3]), _OUTPUT)

@@ -1,0 +1,156 @@
+"""The commands summarize, order and score."""
+
+import math
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from cohorder.cli import shared
+from cohorder.cli.terminal import choose_format, deliver, reporting, say
+from cohorder.errors import OptionError, require_choice
+from cohorder.options import METRICS, Options
+from cohorder.output import render, wording
+from cohorder.reporting import notice
+from cohorder.results import Ordering, Score, Summary
+
+_STANDARD_INPUT = Path("-")
+
+
+@shared.takes(shared.EXTRACTING, shared.ORDERING, shared.SCORING, shared.EXPLAINING, shared.WRITING, shared.RUNNING)
+def summarize(
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="PATH...", help="Files, folders, or - for standard input.", readable=False)
+    ],
+    **given: Any,
+) -> None:
+    """Write one summary of all the documents.
+
+    \b
+    cohorder summarize articles/ --words 150 --cite
+    cohorder summarize report.pdf notes.md --query "flood defences"
+    cohorder summarize articles/ -o summary.html
+    """
+    options, format_name = _settings(given)
+    with reporting(given["quiet"]):
+        from cohorder.reading.sources import make_corpus, read_documents
+
+        corpus = make_corpus(read_documents(paths, options), options.language)
+
+        from cohorder.pipeline.summarize import summarize_corpora
+
+        _present(summarize_corpora([corpus], options)[0], format_name, given)
+
+
+@shared.takes(
+    shared.LINES, shared.RESPECTING, shared.ORDERING, shared.SCORING, shared.EXPLAINING, shared.WRITING, shared.RUNNING
+)
+def order(
+    context: typer.Context,
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="The text; standard input by default.", readable=False)
+    ] = None,
+    sources: Annotated[
+        list[Path] | None, typer.Option(metavar="PATH", help="Where the sentences came from; repeatable.")
+    ] = None,
+    **given: Any,
+) -> None:
+    """Put a text's sentences in the order that reads best.
+
+    \b
+    cohorder order --ga < summary.txt
+    cohorder order summary.txt --sources articles/ --if-better
+    other-summarizer | cohorder order --lines --format json
+    """
+    if file in (None, _STANDARD_INPUT) and sys.stdin is not None and sys.stdin.isatty():
+        say(f"{context.get_usage()}\nGive a FILE, or pipe text in. `cohorder order --help` has examples.")
+        raise typer.Exit(2)
+    options, format_name = _settings(given)
+    with reporting(given["quiet"]):
+        from cohorder.pipeline.texts import read_text
+        from cohorder.reading.sources import make_corpus, read_documents
+
+        corpus = make_corpus(read_documents(sources, options), options.language) if sources else None
+        text = read_text(file or _STANDARD_INPUT, options, corpus)
+
+        from cohorder.pipeline.order import order_texts
+
+        _present(order_texts([text], options, advise=not given["quiet"])[0], format_name, given)
+
+
+@shared.takes(shared.LINES, shared.SCORING, shared.EXPLAINING, shared.WRITING, shared.RUNNING)
+def score(
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="Texts, or - for standard input.", readable=False)
+    ],
+    fail_under: Annotated[
+        list[str] | None, typer.Option(metavar="METRIC=X", help="Exit with status 1 if a score is lower; repeatable.")
+    ] = None,
+    **given: Any,
+) -> None:
+    """Score how coherent each text is.
+
+    \b
+    cohorder score summary.txt --explain
+    cohorder score drafts/*.txt --fail-under flow=0.5
+    cohorder summarize articles/ | cohorder score --lines -
+    """
+    floors = dict(map(_parse_floor, fail_under or ()))
+    options, format_name = _settings(given | {"metric": [*(given["metric"] or ()), *floors]})
+    with reporting(given["quiet"]):
+        from cohorder.pipeline.texts import read_text
+
+        texts = [read_text(file, options) for file in dict.fromkeys(files)]
+
+        from cohorder.pipeline.score import score_texts
+
+        scores = score_texts(texts, options)
+        for each in scores:
+            if len(each.sentences) < 2:
+                notice(f"{each.source} has only one sentence, so it has no transition to score.")
+    deliver(render(scores, format_name), given["output"])
+    if failures := [failure for each in scores for failure in _failures(each, floors)]:
+        say("\n".join(failures))
+        raise typer.Exit(1)
+
+
+def _settings(given: dict[str, Any]) -> tuple[Options, str]:
+    options = shared.options_from(given)
+    format_name = choose_format(given["format"], given["output"])
+    return shared.options_from(given, explain=True) if format_name == "html" else options, format_name
+
+
+def _present(result: Summary | Ordering, format_name: str, given: dict[str, Any]) -> None:
+    deliver(render(result, format_name), given["output"])
+    if given["explain"] and format_name in ("text", "markdown"):
+        from cohorder.output.text import explain_change
+
+        say("\n" + explain_change(result.report))
+    notice(
+        wording.change_line(result)
+        if len(result.sentences) > 1
+        else "One sentence has no order, and no coherence to score."
+    )
+
+
+def _parse_floor(text: str) -> tuple[str, float]:
+    metric, _, number = text.partition("=")
+    try:
+        floor = float(number)
+    except ValueError:
+        floor = math.nan
+    if not math.isfinite(floor):
+        raise OptionError(f"Cannot read --fail-under {text}. Write it as flow=0.5.")
+    require_choice("metric", metric.strip(), METRICS)
+    return metric.strip(), floor
+
+
+def _failures(score: Score, floors: dict[str, float]) -> list[str]:
+    """A null score fails too: a gate must not pass what it could not measure."""
+    values = score.scores.to_dict()
+    return [
+        f"{score.source}: {metric} is {wording.figure(value)}, {'so it cannot reach' if value is None else 'under'} {floor:g}."
+        for metric, floor in floors.items()
+        if (value := values[metric]) is None or value < floor
+    ]

@@ -1,0 +1,1 @@
+"""Measuring orderers, summarizers and scores against reference data."""

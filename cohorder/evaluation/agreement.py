@@ -1,0 +1,12 @@
+"""How far an order agrees with the right one."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+
+def kendall_tau(places: Sequence[int]) -> float:
+    """`places[k]` is the right place of the sentence that was put k-th."""
+    array = np.asarray(places)
+    signs = np.sign(array[None, :] - array[:, None])[np.triu_indices(len(array), 1)]
+    return float(signs.mean())

@@ -1,0 +1,14 @@
+"""One writer a format."""
+
+from collections.abc import Sequence
+from importlib import import_module
+
+from cohorder.results import Ordering, Score, Summary
+
+FORMATS = ("text", "json", "markdown", "html")
+Result = Summary | Ordering | Sequence[Score]
+
+
+def render(result: Result, format_name: str) -> str:
+    rendered: str = import_module(f"cohorder.output.{format_name}").render(result)
+    return rendered

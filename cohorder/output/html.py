@@ -1,0 +1,71 @@
+"""One self-contained page, with no script and no outside request."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from cohorder.characters import printable
+from cohorder.output import Result, wording
+from cohorder.output.markdown import paragraphs
+from cohorder.results import Ordering, Score, Summary, Transition
+
+_COLOURS = 8
+
+
+@dataclass(frozen=True)
+class Card:
+    """A sentence, cut into (text, colour of its entity chain or None), with the step that leads to it."""
+
+    pieces: list[tuple[str, int | None]]
+    step: Transition | None
+    strength: float | None
+    causes: tuple[str, ...]
+
+
+def render(result: Result) -> str:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(cards=cards, chain_colours=chain_colours, wording=wording, paragraphs=paragraphs)
+    if isinstance(result, Summary | Ordering):
+        page = environment.get_template("change.html").render(result=result, is_summary=isinstance(result, Summary))
+    else:
+        page = environment.get_template("scores.html").render(scores=list(result))
+    return printable(page) + "\n"
+
+
+def chain_colours(score: Score) -> dict[str, int]:
+    return {entity: colour for colour, entity in enumerate(list(score.chains)[:_COLOURS])}
+
+
+def cards(score: Score, colours: dict[str, int]) -> list[Card]:
+    steps = [None, *score.transitions]
+    made = []
+    for sentence, step in zip(score.sentences, steps, strict=True):
+        link = step or score.opening
+        strength = link.flow if link and link.flow is not None else step.similarity if step else None
+        made.append(Card(_pieces(sentence.text, colours), step, strength, link.causes if link else ()))
+    return made
+
+
+def _pieces(text: str, colours: dict[str, int]) -> list[tuple[str, int | None]]:
+    if not colours:
+        return [(text, None)]
+    entities = sorted(colours, key=len, reverse=True)
+    # Chains are keyed by lemma, so a plural ending belongs to the match.
+    pattern = "|".join(
+        rf"\b({re.escape(entity.removesuffix('y'))}{'(?:y|ies)' * entity.endswith('y')}(?:e?s)?)\b"
+        for entity in entities
+    )
+    pieces: list[tuple[str, int | None]] = []
+    end = 0
+    for match in re.finditer(pattern, text, re.I):
+        pieces += [(text[end : match.start()], None), (match[0], colours[entities[(match.lastindex or 1) - 1]])]
+        end = match.end()
+    return [*pieces, (text[end:], None)]

@@ -1,0 +1,20 @@
+"""JSON: one object a line."""
+
+import json
+from typing import Any
+
+from cohorder.characters import CONTROL
+from cohorder.output import Result
+from cohorder.results import Ordering, Summary
+
+
+def render(result: Result) -> str:
+    results = [result] if isinstance(result, Summary | Ordering) else result
+    return "".join(json_line(each.to_dict()) for each in results)
+
+
+def json_line(value: dict[str, Any]) -> str:
+    """Letters stay readable; whatever a terminal would obey, or a reader split lines at, is escaped."""
+    text = json.dumps(value, ensure_ascii=False, allow_nan=False)
+    text = CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+    return text.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029") + "\n"

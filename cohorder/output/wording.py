@@ -1,0 +1,81 @@
+"""Phrases and figures that every format shares."""
+
+from cohorder.characters import printable
+from cohorder.results import Ordering, Report, Score, Summary
+
+MEANINGS = {
+    "coherence": "names and topic shared by neighbours, blind to direction",
+    "flow": "how naturally each sentence follows the last, 0 to 1",
+    "entity-graph": "how densely shared nouns link the sentences",
+    "entity-grid": "how usual the nouns' changes of role are, 0 to 1",
+    "discourse-role": "how usual the connectives' pattern is, 0 to 1; an approximation of Dicomer",
+}
+_WEAKEST_SHOWN = 3
+
+
+def figure(value: float | None) -> str:
+    return "null" if value is None else f"{value:.3f}"
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.splitlines()))
+
+
+def change_line(result: Summary | Ordering) -> str:
+    before, after = result.scores_before.to_dict(), result.scores.to_dict()
+    shown = [name for name in after if name != "flow" or after[name] is not None]
+    return "; ".join(f"{name} {figure(before[name])} before, {figure(after[name])} after" for name in shown)
+
+
+def references(summary: Summary) -> list[str]:
+    """For each citation, its source with the title and date where they are known."""
+    excerpts = {excerpt.source: excerpt for excerpt in summary.report.excerpts if excerpt}
+    lines = []
+    for source in summary.citations:
+        details = ", ".join(filter(None, (excerpts[source].title, excerpts[source].date)))
+        lines.append(one_line(f"{source} ({details})" if details else source))
+    return lines
+
+
+def weakest_links(score: Score) -> list[str]:
+    """The weakest steps for which a cause was found, weakest first."""
+    links = [(each.flow or 0.0, f"{at} → {at + 1}", each.causes) for at, each in enumerate(score.transitions, 1)]
+    if score.opening:
+        links.append((score.opening.flow, "opening", score.opening.causes))
+    weakest = sorted(link for link in links if link[2])[:_WEAKEST_SHOWN]
+    return [one_line(f"{where} (flow {flow:.2f}): {'; '.join(causes)}") for flow, where, causes in weakest]
+
+
+def step_rows(score: Score) -> list[tuple[str, ...]]:
+    """One row a sentence, under `STEP_HEADER`; its figures are for the step that leads to it."""
+    opening = score.opening
+    rows = [("", "", f"{opening.flow:.2f}" if opening else "", "; ".join(opening.causes) if opening else "")]
+    for each in score.transitions:
+        flow = "" if each.flow is None else f"{each.flow:.2f}"
+        rows.append((", ".join(each.shared_names), f"{each.similarity:.2f}", flow, "; ".join(each.causes)))
+    numbered = enumerate(zip(score.sentences, rows, strict=True), 1)
+    return [tuple(map(one_line, (str(number), sentence.text, *row))) for number, (sentence, row) in numbered]
+
+
+def fitness_rows(report: Report) -> list[tuple[str, ...]]:
+    return [
+        (one_line(each.name), f"{each.weight:+g}", figure(each.before), figure(each.after)) for each in report.fitness
+    ]
+
+
+def score_rows(scores: list[Score]) -> list[tuple[str, ...]]:
+    """A header, then one row a text."""
+    header = ("source", "sentences", *scores[0].scores.to_dict())
+    rows = [
+        (one_line(each.source or ""), str(len(each.sentences)), *map(figure, each.scores.to_dict().values()))
+        for each in scores
+    ]
+    return [header, *rows]
+
+
+def legend(score: Score) -> str:
+    return " ".join(f"{name}: {MEANINGS[name]}." for name in score.scores.to_dict())
+
+
+STEP_HEADER = ("#", "sentence", "shared names", "coherence", "flow", "why it is weak")
+FITNESS_HEADER = ("feature", "weight", "before", "after")

@@ -1,0 +1,33 @@
+"""A line that names everything that affects a result's numbers."""
+
+from collections.abc import Mapping
+
+from cohorder.analysis.parsing import describe_stand_in, pipeline_name
+from cohorder.reporting import notice
+from cohorder.resources.folders import fingerprint
+from cohorder.resources.locations import shipped
+from cohorder.scoring.scorer import Scorer
+from cohorder.version import VERSION
+
+
+def signature(scorer: Scorer, choices: Mapping[str, object]) -> str:
+    analyser, options = scorer.analyser, scorer.options
+    if stand_in := describe_stand_in(analyser.language):
+        notice(stand_in)
+    parts = {
+        "language": analyser.language,
+        **choices,
+        "entities": pipeline_name(analyser.language) or "stand-in",
+        "embedder": analyser.embedder.name,
+        "lambda": options.entity_weight,
+        "flow": scorer.with_flow and f"{fingerprint(shipped('flow'))}/{analyser.judge.reader.precision}",
+        "discourse-role": "discourse-role" in scorer.metrics and "approximation",
+        "device": analyser.device.type,
+        "seed": options.seed,
+    }
+    return join_parts(parts)
+
+
+def join_parts(parts: Mapping[str, object]) -> str:
+    named = {"cohorder": VERSION, **parts}
+    return "|".join(f"{name}:{value}" for name, value in named.items() if value is not None and value is not False)
