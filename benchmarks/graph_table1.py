@@ -16,7 +16,7 @@ PUBLISHED = {
 }
 
 if __name__ == "__main__":
-    given = arguments(__doc__, epochs=6, only="")
+    given = arguments(__doc__, epochs=5, only="")
     print_row("Model", "Accuracy", "Published", "Tau", "Published", "First", "Last", header=True)
     for arch in [given.only] if given.only else PUBLISHED:
         recipe = Recipe(epochs=given.epochs, whole=True)

@@ -19,7 +19,7 @@ VARIANTS = (
 )
 
 if __name__ == "__main__":
-    given = arguments(__doc__, epochs=6, width=96)
+    given = arguments(__doc__, epochs=4, width=96)
     print_row("Variant", "Accuracy", "Change", "Published change", "Perfect", "Tau", header=True)
     whole = None
     for name, change in VARIANTS.items():

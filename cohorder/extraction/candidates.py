@@ -16,7 +16,7 @@ from cohorder.reading.blocks import ends_sentence
 from cohorder.reporting import counted, notice
 
 _SHORT, _LONG = 6, 65
-_UNFIT = re.compile(r"(?:[?:]|\.\.\.|…)[\"”’)]?$|^[a-z]+\b|^[(\[]")
+_UNFIT = re.compile(r"(?:[?:]|\.\.\.|…)[\"”’)]?$|^[a-z]+\b|^[(\[—–-]|https?://|\bthe following\b")
 _FIRST_PERSON = re.compile(r"^[^\"“]*\b(?:I|[Mm]y|[Yy]our?)\b")
 
 

@@ -7,29 +7,36 @@ from cohorder import limits
 from cohorder.characters import has_words
 from cohorder.document import Sentence
 
+_DASH = r"(?: ?(?:[—–]|--) ?| [-_] )"
+_SENTENCE_START = r"(?=[\"“']?[A-Z\d])"
 _DATELINE = re.compile(
-    r"(?:(?:[A-Z][\w.'’]*,? ){0,4}\d?\d? ?\([A-Z][\w./& ]{1,24}\)(?: ?(?:[—–:]|--?) ?| (?=[A-Z]))"
-    r"|[A-Z][A-Z.'’]{2,}(?:,? [A-Z][\w.'’]*){0,4}(?: ?(?:[—–]|--) ?| [-_] ))(?=[\"“']?[A-Z\d])"
+    rf"(?:(?:[A-Z][\w.'’]*,? ){{0,4}}(?:\d\d? )?\([A-Z][\w./& ]{{1,24}}\)(?:{_DASH}|: ?| (?=[A-Z]))"
+    rf"|[A-Z][A-Z.'’]{{2,}}(?:,? [A-Z][\w.'’]*){{0,4}}{_DASH}"
+    rf"|[A-Z][a-z]+(?: [A-Z][a-z]+)?, [A-Z][\w.]+(?: [A-Z][a-z]+)? [—–-] "
+    rf"|[A-Z][a-z]+day, [A-Z][a-z]+ \d\d?, \d{{4}} ?(?=[A-Z])){_SENTENCE_START}"
 )
 _APPEAL = re.compile(
-    r"\W*(?:please |you can |to )?(?:sign (?:up|in)|subscribe|click|tap here|follow (?:us|me|@|\w+ \w+ on)|like us|log ?in"
-    r"|share (?:this|on|via|your)|read (?:more|next|also|the full)|see (?:also|more)|watch (?:the video|now|live)"
-    r"|download (?:our|the)|get (?:our|the latest|breaking)|contact (?:us|the)|email (?:us|this)|join (?:us|our|the conv)"
-    r"|support (?:us|our)|donate|enable javascript|scroll down|story continues|continue reading|skip to|learn more"
-    r"|listen (?:to|now)|check (?:out|back)|for more (?:info|news|on|stories)|thanks? (?:you )?for (?:reading|subscr)"
-    r"|advertisement|sponsored|loading|add a comment|leave a (?:comment|reply)|write to|stay tuned)\b"
-    r"|\W*(?:related|more|read|watch|video|photos?|image|figure \d+|source|tags?|updated?|editor['’]s note|note"
+    r"\W*(?:please |you can |to )?(?:sign (?:up|in)|subscribe|click|tap here|follow (?:us|me|@|\w+ \w+ on)"
+    r"|like us|log ?in|share (?:this|on|via|your)|read (?:more|next|also|on|the full)|see (?:also|more)"
+    r"|watch (?:the video|now|live)|download (?:our|the)|get (?:our|the latest|breaking)|contact (?:us|the)"
+    r"|email (?:us|this)|join (?:us|our|the conversation)|support (?:us|our)|donate|enable javascript"
+    r"|scroll down|story continues|continue reading|skip to|learn more|listen (?:to|now)|check (?:out|back)"
+    r"|for more (?:info\w*|news|on|stories)|thanks? (?:you )?for (?:reading|subscribing)|advertisement"
+    r"|sponsored (?:content|links)|add a comment|leave a (?:comment|reply)|write to|stay tuned)\b"
+    r"|\W*(?:related|more|read|watch|video|photos?|image|figure \d+|source|tags?|updated?|editor['’]s note"
     r"|correction|caption|credit|also on \w+)(?: \w+)? ?[:|]"
     r"|\W*(?:abonnez|inscrivez|cliquez|suscríb|haz clic|abonnieren sie|klicken sie|lire aussi|lesen sie auch)",
     re.I,
 )
 _TELLTALE = re.compile(
-    r"all rights reserved|©|copyright \d|getty images|\bap photo|photo(?:graph)?(?: by| courtesy| credit|:)|file photo"
-    r"|\bour newsletter|your (?:inbox|browser|e-?mail address|subscription)|(?:we|site|website) uses? cookies|click here"
-    r"|contributed to this (?:report|story|article)|(?:reporting|editing) by \w|may not be published|enlarge this image"
-    r"|(?:hide|toggle|image|media) caption|image copyright|https?://|pic\.twitter|\w@\w+\.\w|\(@\w+\)| \| "
-    r"|opens in new window|this (?:story|article|post) (?:has been|was|originally|first)|crawl data|web crawl"
-    r"|wayback machine|\((?:associated press|reuters|ap|afp|photo\b[^)]{0,60})\)$|reuters/|\(pictured|, (?:left|right|center), "
+    r"all rights reserved|©|copyright \d|getty images|\bap photo|photo(?:graph)?(?: by| courtesy| credit|:)"
+    r"|file photo|\bour newsletter|your (?:inbox|browser|e-?mail address|subscription)|click here|pic\.twitter"
+    r"|(?:we|this site|this website) uses? cookies|contributed to this (?:report|story|article)|\(@\w+\)| \| "
+    r"|\((?:additional )?reporting by|may not be published|enlarge this image|opens in new window"
+    r"|(?:hide|toggle|image|media) caption|image copyright|^https?://\S+$|^\S+@\S+$"
+    r"|this (?:story|article|post) (?:has been|was (?:updated|first|originally)|originally|first appeared)"
+    r"|\bcrawls? (?:data|of|was|were)\b|web crawl|wayback machine|broken links on the web"
+    r"|\((?:associated press|reuters|ap|afp|photo\b[^)]{0,60})\)$|reuters/|\(pictured|\w, (?:left|center), \w+s "
 )
 _BYLINE = re.compile(r"(?:By|BY) (?:[A-Z][\w.'’-]*,? (?:and )?){1,6}[A-Z][\w'’-]*\.?$")
 

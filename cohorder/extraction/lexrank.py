@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-DAMPING = 0.7
+DAMPING = 0.85
 _MOST_ITERATIONS = 200
 
 

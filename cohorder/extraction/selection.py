@@ -11,9 +11,10 @@ from cohorder.extraction.candidates import Candidates
 SAME_WORDS = 0.62
 SAME_MEANING = 0.82
 CONTAINED = 0.8
-NOVELTY = 1.0
 UNINTRODUCED = 0.6
 WEAK = 0.3
+_FULL_ENOUGH = 0.14
+_FILLER = 0.5
 _LONGEST_CHAIN = 3
 _SHORTLIST = 150
 _LONGEST_COMPARED = 200
@@ -41,7 +42,7 @@ class Selection:
             shortlist = ranked[first : first + _SHORTLIST]
             while self.room and self._take_best(shortlist):
                 pass
-            if not self.room or (self.budget.in_words and self.room < 0.1 * self.budget.amount):
+            if not self.room or (self.budget.in_words and self.room < _FULL_ENOUGH * self.budget.amount):
                 break
         # A number of sentences is a promise, so one that leans on a missing neighbour is the last resort.
         for index in ranked if not (self.budget.in_words and self.chosen) else ():
@@ -60,13 +61,22 @@ class Selection:
     def _take_best(self, shortlist: list[int]) -> bool:
         units = [unit for index in shortlist if (unit := self._unit(index))]
         fitting = [unit for unit in units if sum(self._facts(index).cost for index in unit) <= self.room]
-        # The last few words are better left unspent than spent on a fragment.
-        if self.budget.in_words and self.room < 0.3 * self.budget.amount and len(fitting) < len(units):
+        # The last few words are better left unspent than spent on a fragment or an aside.
+        if self.budget.in_words and self.chosen and self.room < 0.3 * self.budget.amount and len(fitting) < len(units):
             fitting = [unit for unit in fitting if not any(self._facts(index).is_weak for index in unit)]
-        for unit in sorted(fitting, key=self._worth, reverse=True):
-            if self._try(unit):
-                return True
-        return False
+        if self.budget.in_words and self.chosen and self.room < _FULL_ENOUGH * self.budget.amount:
+            floor = _FILLER * np.median(self.salience[list(self.chosen)])
+            fitting = [unit for unit in fitting if self.salience[unit].max() >= floor]
+        return any(
+            self._demote_fragments(unit) or self._try(unit) for unit in sorted(fitting, key=self._worth, reverse=True)
+        )
+
+    def _demote_fragments(self, unit: list[int]) -> bool:
+        """Captions without a verb look like prose until parsed, which only a sentence about to be taken is."""
+        unchecked = [facts for index in unit if not (facts := self._facts(index)).is_weak]
+        for facts, parse in zip(unchecked, self.analyser.nouns([facts.text for facts in unchecked]), strict=True):
+            facts.is_weak = parse.lacks_verb
+        return any(facts.is_weak for facts in unchecked)
 
     def _unit(self, index: int) -> list[int] | None:
         if index in self.chosen:
@@ -88,7 +98,7 @@ class Selection:
         total = 0.0
         for index in unit:
             facts = self._facts(index)
-            worth = self.salience[index] * (1 - self.closeness[index]) ** NOVELTY
+            worth = self.salience[index] * (1 - self.closeness[index])
             total += worth * (WEAK if facts.is_weak else 1) * (1 if facts.assumed <= known else UNINTRODUCED)
             known |= facts.introduced
         return total / len(unit)

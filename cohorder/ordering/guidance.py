@@ -1,6 +1,7 @@
 """What the sources say about an order: place, adjacency, dates and who has been introduced."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,25 +11,25 @@ from cohorder.ordering.draft import Draft
 
 # Large enough to outweigh any evidence, small enough to leave float32 room for the rest.
 FORBIDDEN = -1e4
-SAME_TOPIC = 0.5
+SAME_TOPIC = 0.4
 _RULE = 25.0
 
 
 @dataclass(frozen=True)
 class Weights:
-    """Log odds that one sentence precedes another, fitted by benchmarks/fit_guidance.py; the rest are rules."""
+    """The first four are log odds that one sentence precedes another, fitted by benchmarks/sources.py."""
 
-    network: float = 0.3
-    place: float = 0.5
-    same_document: float = 0.5
-    document_order: float = 0.0
+    network: float = 0.25
+    place: float = 0.35
+    same_document: float = 0.9
+    document_order: float = 0.15
 
-    pointer: float = 0.5
-    adjacent: float = 1.0
-    same_source: float = 0.5
-    earlier_date: float = 1.0
+    pointer: float = 0.2
+    adjacent: float = 0.5
+    same_source: float = 0.4
+    earlier_date: float = 2.0
     introduction: float = 1.5
-    only_document: float = 4.0
+    only_document: float = 6.0
 
 
 WEIGHTS = Weights()
@@ -97,7 +98,7 @@ def constraints(draft: Draft) -> np.ndarray:
     count = len(draft.sentences)
     allowed = np.ones((count + 1, count), bool)
     for chain in draft.chains():
-        for first, second in zip(chain, chain[1:], strict=False):
+        for first, second in pairwise(chain):
             allowed[first + 1], allowed[:, second] = False, False
             allowed[first + 1, second] = True
     if draft.opening is not None:

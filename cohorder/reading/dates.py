@@ -3,6 +3,7 @@
 import datetime
 import re
 
+from cohorder.reading.blocks import ends_sentence
 from cohorder.reading.language import detect_language
 from cohorder.reporting import notice
 
@@ -14,6 +15,7 @@ _LABEL = re.compile(r"^(?:(?:first |last )?(?:published|posted|updated|dated?)(?
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _SPELLED = re.compile(rf"(?<![a-z\d])(?:{_MONTH} {_DAY}|{_DAY} (?:of )?{_MONTH}),? {_YEAR}", re.I)
+_DAY_FIRST = re.compile(rf"(?<!\d)\d\d?(?:\.|er)? (?:de )?[^\s\d]{{3,15}} (?:del? )?{_YEAR}")
 _LONGEST_DATE_LINE = 80
 
 
@@ -36,7 +38,8 @@ class DateReader:
         spaced = re.sub(r"[-_]", " ", value)
         if match := _SPELLED.search(spaced):
             return _spelled(match[0], "en")
-        return _spelled(spaced, detect_language(self.text)) if could_be_date_line(spaced) else None
+        match = _DAY_FIRST.search(spaced)
+        return _spelled(match[0], detect_language(self.text)) if match else None
 
     def is_date_line(self, line: str) -> bool:
         """Whether the line is a date, perhaps with a label, a time or a byline, and not prose that mentions one."""
@@ -49,7 +52,10 @@ class DateReader:
             labels_only = all(not word.islower() or word in ("at", "am", "pm", "a", "p", "m") for word in rest)
             return labels_only and len(rest) <= 6 and (is_set_apart or len(rest) == 1)
         language = detect_language(self.text)
-        return language != "en" and _spelled(bare, language) is not None
+        match = _DAY_FIRST.search(bare)
+        if language == "en" or not match or ends_sentence(line) or len(bare.split()) > len(match[0].split()) + 4:
+            return False
+        return _spelled(match[0], language) is not None
 
     def in_line(self, line: str) -> datetime.date | None:
         return self.in_value(_LABEL.sub("", line).strip("(). "))
@@ -74,8 +80,6 @@ def _valid(year: int, month: int, day: int) -> datetime.date | None:
 
 
 def _spelled(text: str, language: str) -> datetime.date | None:
-    if not re.search(r"[^\W\d]{3}", text) or len(re.findall(r"\d+", text)) < 2:
-        return None
     import dateparser
 
     settings = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}

@@ -27,9 +27,11 @@ _ABBREVIATION = re.compile(
     r"|Mt|Ft|vs?|e\.g|i\.e|cf)\.)$"
 )
 _SHORT_FORM = re.compile(r"\b(?:al|etc|No|Nos|Figs?|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|approx|pp?|[A-Z])\.$")
-_STOP_BEFORE_STARTER = re.compile(
-    rf"\w[.!?][{CLOSERS}]?(?= [{OPENERS}]?(?:The|He|She|It|They|We|This|That|There|But|However|In|His|Her)[ ,])"
-)
+_RUN_TOGETHER = re.compile(r"[.!?][A-Za-z\d]")  # a ticker, a file name or an address
+_MISSING_SPACE = re.compile(r"[a-z]{2}[.!?][A-Z][a-z]")
+_INITIAL = re.compile(r"(?:^|[ (])[A-Z]\.$")
+_STARTER = rf"[{OPENERS}]?(?:The|He|She|It|They|We|This|That|There|But|However|In|His|Her)[ ,]"
+_STOP_BEFORE_STARTER = re.compile(rf"\w[.!?][{CLOSERS}]?(?= {_STARTER})")
 
 
 def split_text(text: str, language: str = "en") -> list[str]:
@@ -69,6 +71,8 @@ def _spans(block: str, language: str) -> Iterator[tuple[int, int]]:
         enclosing = bisect_left(openings, cut) - 1
         if enclosing >= 0 and cut <= quotations[enclosing][1]:
             continue
+        if _RUN_TOGETHER.match(block, cut - 1) and not _MISSING_SPACE.match(block, max(0, cut - 3)):
+            continue
         if _is_boundary(block[max(cuts[-1], cut - 40) : cut], block[cut : cut + 80].lstrip(), cased):
             cuts.append(cut)
     for start, end in pairwise([*cuts, len(block)]):
@@ -102,6 +106,8 @@ def _is_boundary(before: str, after: str, cased: bool) -> bool:
     if after[0] in ",;:" or (cased and after.lstrip("([—–- ")[:1].islower() and not re.match(r"\w+[A-Z]", after)):
         return False
     if _ABBREVIATION.search(before) or (_SHORT_FORM.search(before) and re.match(r"[\[(]?\d", after)):
+        return False
+    if _INITIAL.search(before) and not re.match(_STARTER, after):
         return False
     return not (before.endswith(('?"', '!"', "?”", "!”")) and _ATTRIBUTION.match(after))
 

@@ -15,13 +15,10 @@ from cohorder.resources.locations import shipped
 
 @dataclass(frozen=True)
 class FlowSettings:
-    """gap_credit: what a step that skips ahead earns, as summaries must. opening_share: the opening's weight.
-    sharpness: the exponent of the mean over transitions; below 1, one bad step weighs more than a good one.
-    """
+    """gap_credit: what a step that skips ahead earns, as summaries must. opening_share: the opening's weight."""
 
     gap_credit: float
     opening_share: float
-    sharpness: float
 
 
 @dataclass(frozen=True)
@@ -68,6 +65,6 @@ def link(chances: np.ndarray, settings: FlowSettings) -> float:
 
 def combine(openings: np.ndarray, steps: np.ndarray, settings: FlowSettings) -> np.ndarray:
     """(texts) and (texts, steps) to (texts). Means with fixed shares, so that length itself earns nothing."""
-    links = (steps**settings.sharpness).mean(axis=1) ** (1 / settings.sharpness)
+    links = steps.mean(axis=1)
     combined: np.ndarray = settings.opening_share * openings + (1 - settings.opening_share) * links
     return combined

@@ -8,6 +8,7 @@ from cohorder.training.analysed import Passage
 LONGEST_SAMPLE = 12
 LONGEST_PASSAGE = 24
 _OPENINGS, _RUNS = 0.55, 0.2
+_SHORT = 0.25
 _BATCHES_SORTED_TOGETHER = 3
 
 
@@ -20,7 +21,7 @@ def cut_passages(sentences: Sequence[str]) -> list[Sequence[str]]:
 def draw(count: int, chance: random.Random) -> list[int]:
     """Ascending sentence numbers: an opening, a run from anywhere, or a subset with gaps, as an extract has."""
     kind = chance.random()
-    size = min(count, chance.randint(5, LONGEST_SAMPLE))
+    size = min(count, chance.randint(2, 4) if chance.random() < _SHORT else chance.randint(5, LONGEST_SAMPLE))
     if kind < _OPENINGS or count < 5:
         return list(range(size))
     if kind < _OPENINGS + _RUNS:

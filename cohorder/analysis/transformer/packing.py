@@ -10,7 +10,7 @@ from torch import Tensor
 
 _LENGTH_STEP = 4
 # The CPU's kernels are compiled and kept for each shape, so few totals means flat memory.
-_TOTAL_STEP = 128
+_TOTAL_STEP, _SMALL_TOTAL_STEP = 128, 16
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,8 @@ def pack(sequences: Sequence[Sequence[int]], device: torch.device) -> PackedToke
     starts = np.empty_like(lengths)
     starts[order] = np.cumsum(padded[order]) - padded[order]
     groups = [(len(list(run)), int(length)) for length, run in groupby(padded[order])]
-    if filler := int(-padded.sum() % _TOTAL_STEP):
+    step = _TOTAL_STEP if padded.sum() > 4 * _TOTAL_STEP else _SMALL_TOTAL_STEP
+    if filler := int(-padded.sum() % step):
         groups.append((1, filler))
     total = int(padded.sum()) + filler
 

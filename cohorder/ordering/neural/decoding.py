@@ -10,12 +10,11 @@ from torch.nn import functional
 
 from cohorder.ordering.guidance import Guidance
 from cohorder.ordering.neural.network import other_sentences
-from cohorder.ordering.neural.pointer import Memory, Pointer, pick_rows
-from cohorder.ordering.neural.search import Bonuses, beam_search, pairs_in_order
+from cohorder.ordering.neural.pointer import Memory, Pointer
+from cohorder.ordering.neural.search import Bonuses, beam_search
 
 BEAM = 64
 PAIR_WEIGHT = 3.0
-TEMPERATURE = 2.0
 _LONG_TEXT, _LONG_TEXT_BEAM = 60, 8
 
 
@@ -39,17 +38,8 @@ def decode(pointer: Pointer, memory: Memory, guides: Sequence[Guidance]) -> Tens
     )
     refund = padded([guide.opening_refund[None] for guide in guides], 1, longest, device)
     bonuses.transition[:, :1] += scale[:, None, None] * refund
-    orders, scores = beam_search(pointer, memory, BEAM if longest <= _LONG_TEXT else _LONG_TEXT_BEAM, bonuses)
-    return consensus(orders, scores) if memory.precedence is not None else orders[:, 0]
-
-
-def consensus(orders: Tensor, scores: Tensor) -> Tensor:
-    """The beam's order that agrees on most pairs with the rest, each weighted by its probability."""
-    pairs = pairs_in_order(orders).flatten(2)
-    expected = (scores / TEMPERATURE).softmax(dim=1)[:, None] @ pairs
-    agreement = (pairs * expected).sum(dim=2)
-    is_plausible = scores > scores[:, :1] - 10
-    return pick_rows(orders, agreement.masked_fill(~is_plausible, -1).argmax(dim=1, keepdim=True))[:, 0]
+    orders, _ = beam_search(pointer, memory, BEAM if longest <= _LONG_TEXT else _LONG_TEXT_BEAM, bonuses)
+    return orders[:, 0]
 
 
 def evidence(pointer: Pointer, memory: Memory, orders: Sequence[Sequence[int]]) -> list[float]:

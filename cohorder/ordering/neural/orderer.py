@@ -14,7 +14,7 @@ from cohorder.analysis.analyser import Analyser
 from cohorder.analysis.parsing import Parse, stand_in
 from cohorder.analysis.transformer.devices import in_batches, network_precision, token_budget
 from cohorder.ordering.draft import Draft
-from cohorder.ordering.guidance import Guidance, constraints, guidance
+from cohorder.ordering.guidance import WEIGHTS, Guidance, Weights, constraints, guidance
 from cohorder.ordering.neural.decoding import decode, evidence
 from cohorder.ordering.neural.inputs import Batch, prepare
 from cohorder.ordering.neural.loading import Loaded, load
@@ -37,8 +37,8 @@ class _Reading:
 
 
 class NeuralOrderer:
-    def __init__(self, analyser: Analyser) -> None:
-        self.analyser = analyser
+    def __init__(self, analyser: Analyser, weights: Weights = WEIGHTS) -> None:
+        self.analyser, self.weights = analyser, weights
         self.name = analyser.options.model or ("base" if analyser.language == "en" else "multilingual")
         self.folder: Path = orderer_folder(self.name)
         self._input_evidence: dict[Draft, float] = {}
@@ -129,7 +129,7 @@ class NeuralOrderer:
         return [each[: len(places), : len(places)] for each, places in zip(tables, reading.places, strict=True)]
 
     def _guides(self, reading: _Reading) -> list[Guidance]:
-        guides = [guidance(draft, self.analyser) for draft in reading.drafts]
+        guides = [guidance(draft, self.analyser, self.weights) for draft in reading.drafts]
         guides = [
             replace(guide, transition=guide.transition + constraints(draft))
             for guide, draft in zip(guides, reading.drafts, strict=True)

@@ -6,7 +6,9 @@ import trafilatura
 
 from cohorder.reading.formats import Content
 
-_NOT_PROSE = "//nav | //aside | //footer | //figcaption | //pre | //script[not(@type='application/ld+json')] | //style"
+_NOT_PROSE = (
+    "//nav | //aside | //footer | //figcaption | //pre[//p] | //script[not(@type='application/ld+json')] | //style"
+)
 _BLOCKS = ("p", "head", "item", "quote", "list", "div", "body")
 
 
@@ -32,6 +34,9 @@ def read_html(text: str) -> Content:
 
     for element in tree.xpath(_NOT_PROSE):
         element.drop_tree()
+    if plain_text := tree.xpath("//pre"):  # no paragraph at all: a text file saved as a page
+        content.blocks = [element.text_content() for element in plain_text]
+        return content
     headings = {" ".join(element.text_content().split()) for element in tree.xpath("//h1|//h2|//h3|//h4|//h5|//h6")}
     paragraphs = [element.text_content() for element in tree.xpath("//p")]
     article: Any = trafilatura.bare_extraction(tree, include_comments=False, include_tables=False)

@@ -1,0 +1,85 @@
+"""Ordering with sources, on the `extract` rows: fits the weights of `Guidance`, and cross-validates them."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+from harness import arguments, ordering_set, print_row
+from sklearn.linear_model import LogisticRegression
+
+import cohorder
+from cohorder.analysis.analyser import Analyser
+from cohorder.evaluation.agreement import kendall_tau
+from cohorder.evaluation.orders import load_problems
+from cohorder.options import Options
+from cohorder.ordering.draft import Draft
+from cohorder.ordering.guidance import WEIGHTS, Weights, source_signals
+from cohorder.ordering.neural.orderer import NeuralOrderer
+from cohorder.ordering.rules import RuleOrderer
+from cohorder.pipeline.order import make_draft
+from cohorder.scoring.flow import flow
+
+FOLDS = 5
+FLOW_SAMPLE = 60
+OPTIONS = Options(language="en")
+ANALYSER = Analyser("en", OPTIONS)
+
+
+def fit(drafts: list[Draft], network: list[np.ndarray], places: list[np.ndarray]) -> Weights:
+    features, labels, shares = [], [], []
+    for draft, odds, right in zip(drafts, network, places, strict=True):
+        signals = {"network": odds} | source_signals(draft)
+        pairs = ~np.eye(len(right), dtype=bool)
+        features.append(np.stack(list(signals.values()), axis=2)[pairs])
+        labels.append((right[:, None] < right[None])[pairs])
+        shares.append(np.full(pairs.sum(), 50 / pairs.sum()))
+    fitted = LogisticRegression(fit_intercept=False).fit(*map(np.concatenate, (features, labels, shares)))
+    return replace(WEIGHTS, **dict(zip(signals, fitted.coef_[0].round(2).tolist(), strict=True)))
+
+
+def show(name: str, orders: list[list[int]], drafts: list[Draft], places: list[np.ndarray]) -> None:
+    tau = np.mean([kendall_tau(right[order]) for order, right in zip(orders, places, strict=True)])
+    ordered = [draft.rearranged(order) for order, draft in zip(orders, drafts, strict=True)]
+    jumps = np.mean([a.document != b.document for draft in ordered for a, b in pairwise(draft.sentences)])
+    print_row(name, tau, jumps, np.mean([flow(draft.texts, ANALYSER).value for draft in ordered[:FLOW_SAMPLE]]))
+
+
+def main() -> None:
+    data = arguments(__doc__).data
+    problems = load_problems(data / "clusters" / "multinews-val.jsonl.gz", OPTIONS)
+    drafts, places = [make_draft(each.text, OPTIONS) for each in problems], [np.array(each.places) for each in problems]
+    bare = [make_draft(replace(each.text, corpus=None), OPTIONS) for each in problems]
+    network = [np.log(table + 1e-6) - np.log(table.T + 1e-6) for table in NeuralOrderer(ANALYSER).precedence(bare)]
+    print(fit(drafts, network, places), end="\n\n")
+
+    orders: list[list[int]] = [[] for _ in drafts]
+    for fold in range(FOLDS):
+        weights = fit(
+            *([each for at, each in enumerate(part) if at % FOLDS != fold] for part in (drafts, network, places))
+        )
+        orders[fold::FOLDS] = NeuralOrderer(ANALYSER, weights).order(drafts[fold::FOLDS])
+    print_row("Order", "Tau", "Steps that change document", "Flow", header=True)
+    show("`place`", RuleOrderer(Options(order="place")).order(drafts), drafts, places)
+    show("`neural`, cross-validated", orders, drafts, places)
+    show("The writers' own", [np.argsort(right).tolist() for right in places], drafts, places)
+
+    # Every other sentence of one article, shuffled, with that article as the source.
+    articles = load_problems(ordering_set(data, "wikinews/val"), OPTIONS, limit=100)
+    print(
+        f"\nExtracts of one document: tau {single_document_tau([each.text.given for each in articles], [each.places for each in articles]):.3f}"
+    )
+
+
+def single_document_tau(texts: list[tuple[str, ...]], places: list[tuple[int, ...]]) -> float:
+    taus = []
+    for text, place in zip(texts, places, strict=True):
+        source = cohorder.Document("\n\n".join(text[index] for index in np.argsort(place)))
+        kept = [index for index in range(len(text)) if place[index] % 2 == 0 and place[index] < 16]
+        if len(kept) > 1:
+            order = cohorder.order([text[index] for index in kept], sources=source, language="en").permutation
+            taus.append(kendall_tau([place[kept[index]] for index in order]))
+    return float(np.mean(taus))
+
+
+if __name__ == "__main__":
+    main()

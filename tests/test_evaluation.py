@@ -1,0 +1,71 @@
+import json
+
+import numpy as np
+import pytest
+from conftest import STORY, reference_data
+
+from cohorder.evaluation.agreement import kendall_tau
+from cohorder.evaluation.scores import kendall
+from cohorder.evaluation.statistics import mean_of
+
+DOCUMENT = {"id": "a", "text": " ".join(STORY)}
+
+
+def evaluate(run, *arguments):
+    return json.loads(run("evaluate", *arguments, "--format", "json").stdout)
+
+
+def test_tau():
+    assert [kendall_tau(places) for places in ([0, 1, 2], [2, 1, 0], [1, 0, 2, 3])] == pytest.approx([1, -1, 2 / 3])
+
+
+def test_tau_within_groups_ignores_differences_between_them():
+    scores, ratings, groups = np.array([1, 2, 3, 4]), np.array([2, 1, 4, 3]), np.array([0, 0, 1, 1])
+    assert (kendall(scores, ratings), kendall(scores, ratings, groups)) == pytest.approx((1 / 3, -1))
+
+
+def test_intervals_match_the_normal_approximation():
+    estimate = mean_of([0.0, 1.0] * 200 + [None])
+    assert (estimate.value, estimate.low, estimate.high) == pytest.approx((0.5, 0.451, 0.549), abs=0.006)
+
+
+def test_order_figures_by_hand(run, write):
+    rows = [
+        {"documents": [DOCUMENT], "extract": extract} for extract in (STORY[:2], [STORY[i] for i in (0, 1, 3, 2)], [])
+    ]
+    found = evaluate(run, "order", write("rows.jsonl", rows), "--order", "source")
+    expected = {"rows": 2, "tau": (1 + 2 / 3) / 2, "accuracy": 4 / 6, "pmr": 0.5, "first": 1, "last": 0.5}
+    assert {name: found[name] for name in expected} == pytest.approx(expected, abs=1e-4)
+
+
+def test_the_right_order_does_not_leak_and_pairing_finds_a_better_orderer(run, write):
+    found = evaluate(run, "order", write("rows.jsonl", [{"sentences": STORY}] * 40), "--against", "source")
+    assert abs(found["against"]["tau"]) < 0.2
+    assert found["difference"]["tau"]["low"] > 0
+    assert found["difference"]["tau"]["p"] < 0.01
+
+
+def test_summary_figures(run, write):
+    text = "Ana Ruiz sells boats. He said boats sell. Ana Ruiz likes rain."
+    data = write("rows.jsonl", [{"documents": [{"text": text}], "references": [text]}])
+    whole = evaluate(run, "summarize", data, "--order", "source")
+    assert (whole["rouge2"], whole["stranded"], whole["words"]) == (1, 0, 12)
+    data = write("rows.jsonl", [{"documents": [{"text": "He left. Rain fell."}], "references": ["Rain fell."]}])
+    assert evaluate(run, "summarize", data, "--extractor", "lead")["stranded"] == 1
+
+
+def test_score_figures(run, write):
+    rated = write("rated.jsonl", [{"sentences": STORY, "coherence": 5}, {"sentences": STORY[::-1], "coherence": 1}])
+    assert evaluate(run, "score", rated)["flow_tau"] == 1
+    assert evaluate(run, "score", write("plain.jsonl", [{"sentences": STORY}]))["flow_prefers_original"] == 1
+
+
+def test_a_bad_row_is_named(run, write):
+    data = write("rows.jsonl", [{"sentences": STORY}, {"sentences": "no"}])
+    assert 'line 2: "sentences" must be a list' in run("evaluate", "order", data, status=1).stderr
+
+
+@pytest.mark.parametrize(("order", "floor"), [("neural", 0.38), ("ga", 0.25)])
+def test_the_shipped_orderers_on_news_summaries(run, order, floor):
+    data = reference_data("ordering/multinews/val.jsonl.gz")
+    assert evaluate(run, "order", data, "--order", order, "--limit", 100)["tau"] > floor

@@ -1,0 +1,103 @@
+import json
+import random
+
+import pytest
+import torch
+from conftest import STORY
+from safetensors.torch import load_file
+
+import cohorder
+from cohorder.architecture import ARCHITECTURES
+from cohorder.training import loop
+from cohorder.training.sampling import draw
+
+STEPS = ["Gamma {} arrived.", "Alpha {} waited.", "Omega {} spoke.", "Delta {} left."]
+ROWS = [{"sentences": [step.format(noun) for step in STEPS]} for noun in ("ships", "boats", "dogs", "cats") * 4]
+TINY = ("--encoder", "bilstm", "--width", 16, "--batch-size", 4, "--whole", "--language", "en")
+
+
+@pytest.fixture
+def data(write):
+    return write("train.jsonl", ROWS)
+
+
+def test_a_network_learns_an_order_that_only_its_data_shows(run, data, tmp_path):
+    options = (
+        "--encoder-layers",
+        1,
+        "--width",
+        32,
+        "--epochs",
+        8,
+        "--batch-size",
+        4,
+        "--learning-rate",
+        0.001,
+        "--language",
+        "en",
+    )
+    assert "validation tau 1.000" in run("train", data, "--val", data, "-o", tmp_path / "m", *options).stdout
+    sentences = [step.format("cars") for step in STEPS]
+    assert cohorder.order(sentences[::-1], model=tmp_path / "m", language="en").permutation == [3, 2, 1, 0]
+    weights = load_file(tmp_path / "m" / "model.safetensors")
+    assert {weight.dtype for weight in weights.values()} == {torch.float16}
+    assert max(weight.shape[0] for weight in weights.values()) < 30_000
+
+
+@pytest.mark.parametrize("arch", ARCHITECTURES)
+def test_every_architecture_trains_and_loads(run, data, tmp_path, arch):
+    run("train", data, "-o", tmp_path / "m", "--arch", arch, "--epochs", 1, *TINY)
+    assert json.loads((tmp_path / "m" / "config.json").read_text())["architecture"]["arch"] == arch
+    for order in ("neural", "ga"):
+        assert sorted(cohorder.order(STORY, model=tmp_path / "m", order=order).permutation) == [0, 1, 2, 3, 4]
+
+
+def test_resuming_gives_the_weights_of_an_unbroken_run(run, data, tmp_path, monkeypatch):
+    options = (data, "--epochs", 3, "--validate-every", 5, *TINY)
+    run("train", *options, "-o", tmp_path / "whole")
+    learn = loop._Run._learn
+
+    def learn_until_killed(self, batch, step, steps):
+        if step == 7:
+            raise KeyboardInterrupt
+        learn(self, batch, step, steps)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(loop._Run, "_learn", learn_until_killed)
+        run("train", *options, "-o", tmp_path / "broken", status=130)
+    assert "Add --resume" in run("train", *options, "-o", tmp_path / "broken", status=1).stderr
+    assert (
+        "other data or settings"
+        in run("train", *options, "--seed", 1, "--resume", "-o", tmp_path / "broken", status=1).stderr
+    )
+    assert "Step 5 " not in run("train", *options, "--resume", "-o", tmp_path / "broken").stderr
+    whole, resumed = (load_file(tmp_path / name / "checkpoint.safetensors") for name in ("whole", "broken"))
+    assert all(torch.equal(whole[name], resumed[name]) for name in whole)
+
+
+def test_training_stops_early(run, data, tmp_path):
+    result = run("train", data, "-o", tmp_path / "m", "--epochs", 50, "--patience", 2, "--learning-rate", 1e-9, *TINY)
+    assert result.stderr.count("validation tau") == 3
+    assert "Stopped early" in result.stderr
+
+
+def test_adapting_base_to_a_folder_of_texts(run, write, tmp_path):
+    for number in range(3):
+        write(f"texts/{number}.md", f"# Story {number}\n\n{' '.join(STORY)}")
+    result = run("train", tmp_path / "texts", "--from", "base", "--epochs", 1, "-o", tmp_path / "m")
+    assert "Step 0 of 1" in result.stderr
+    assert cohorder.order(STORY[::-1], model=tmp_path / "m").permutation[0] == 4
+
+
+def test_glove_vectors_start_the_bilstm(run, data, write, tmp_path):
+    glove = write("glove.txt", "gamma 0.5 0.25 1\nalpha 1 2 3\n")
+    run("train", data, "-o", tmp_path / "m", "--glove", glove, "--epochs", 0.1, "--learning-rate", 1e-9, *TINY)
+    assert [0.5, 0.25, 1] in load_file(tmp_path / "m" / "model.safetensors")["encoder.words.weight"].tolist()
+    assert "as GloVe vectors" in run("train", data, "-o", tmp_path / "n", "--glove", data, *TINY, status=1).stderr
+
+
+def test_samples_are_openings_runs_and_subsets_with_gaps():
+    samples = [draw(20, random.Random(seed)) for seed in range(200)]
+    assert all(sample == sorted(set(sample)) for sample in samples)
+    kinds = {(sample[0] == 0, sample[-1] - sample[0] + 1 == len(sample)) for sample in samples}
+    assert len(kinds) == 4
