@@ -65,9 +65,8 @@ def main() -> None:
 
     # Every other sentence of one article, shuffled, with that article as the source.
     articles = load_problems(ordering_set(data, "wikinews/val"), OPTIONS, limit=100)
-    print(
-        f"\nExtracts of one document: tau {single_document_tau([each.text.given for each in articles], [each.places for each in articles]):.3f}"
-    )
+    tau = single_document_tau([each.text.given for each in articles], [each.places for each in articles])
+    print(f"\nExtracts of one document: tau {tau:.3f}")
 
 
 def single_document_tau(texts: list[tuple[str, ...]], places: list[tuple[int, ...]]) -> float:

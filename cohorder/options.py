@@ -91,7 +91,8 @@ class Options:
             given["language"] = str(given["language"]).lower().replace("_", "-").partition("-")[0]
         if "preset" in given:
             given["preset"] = str(given["preset"]).lower()
-        return cls(**{name: str(value) if isinstance(value, Path) else value for name, value in given.items()})
+        given |= {name: str(value) for name, value in given.items() if isinstance(value, Path)}
+        return cls(**given)
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():

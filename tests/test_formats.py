@@ -56,6 +56,11 @@ def test_markdown_keeps_only_prose(write):
     assert "Why did" not in cohorder.summarize(path, order="source").text
 
 
+@pytest.mark.parametrize("heading", ["#\xa0Bridge", "\x1b[1m# Bridge\x1b[0m"])
+def test_a_markdown_heading_pasted_from_elsewhere(write, heading):
+    assert blocks(write("a.md", f"{heading}\n\n{FIRST}")) == ["Bridge", FIRST]
+
+
 def test_markdown_that_opens_with_a_rule_loses_nothing(write):
     assert blocks(write("a.md", f"---\n{FIRST}\n\n---\n\n{SECOND}\n")) == [FIRST, SECOND]
 
@@ -80,10 +85,14 @@ def test_html_in_the_encoding_that_it_declares(write):
 
 def test_pdf_loses_running_heads_page_numbers_and_hyphens(write):
     bodies = [
-        ["The well-known harbour bridge closed on Monday after a gravel barge struck its cen-", "tral pier. Engineers from the county say that repairs to the well-", "known crossing will take about three months, and that a free ferry will run until"],
+        [
+            "The well-known harbour bridge closed on Monday after a gravel barge struck its cen-",
+            "tral pier. Engineers from the county say that repairs to the well-",
+            "known crossing will take about three months, and that a free ferry will run until",
+        ],
         ["the work is done."],
         ["Shops in the town have lost a third of their trade."],
-    ]  # fmt: skip
+    ]
     pages = [
         [(800, "Harbour Review 2025"), *((700 - 14 * row, line) for row, line in enumerate(body)), (40, str(number))]
         for number, body in enumerate(bodies, 1)
@@ -171,7 +180,8 @@ def test_duc_sgml(write):
     assert (second.text, second.date) == ("Ships left.\n\nCrews stayed.", datetime.date(1989, 9, 11))
 
 
-MARKUP = ["<DOC>", "</DOC>", "<TEXT>", "</TEXT>", "<DOCNO>", "AP99999999-", "<P>", "---\n", "+++\n", "title: ", "date: [", "\n", "# ", "- ", "|", "`", "<!--", "<div>", "&", "Word. ", "*", "? "]  # fmt: skip
+MARKUP = ["<DOC>", "</DOC>", "<TEXT>", "</TEXT>", "<DOCNO>", "AP99999999-", "<P>", "---\n", "+++\n", "title: "]
+MARKUP += ["date: [", "\n", "# ", "- ", "|", "`", "<!--", "<div>", "&", "Word. ", "*", "? "]
 
 
 @given(st.lists(st.sampled_from(MARKUP), max_size=30).map("".join))

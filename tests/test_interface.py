@@ -144,7 +144,8 @@ def test_order_on_a_terminal_shows_usage():
 
 def test_progress_is_drawn_on_a_terminal():
     leader, follower = pty.openpty()
-    code = "from cohorder.cli.terminal import reporting; import cohorder, sys\nwith reporting(False): cohorder.read(sys.argv[1])"
+    code = "from cohorder.cli.terminal import reporting; import cohorder, sys\n"
+    code += "with reporting(False): cohorder.read(sys.argv[1])"
     subprocess.run(
         [sys.executable, "-c", code, SAMPLE], stderr=follower, env=os.environ | {"TERM": "xterm"}, check=True
     )

@@ -5,11 +5,16 @@ from cohorder import Document
 from cohorder.characters import count_words
 
 TEXTS = {
-    "fr": "Le pont de Varde a fermé lundi après une tempête. Les réparations du pont commencent en juin. Un bac relie les deux rives de Varde.",
-    "de": "Die Brücke in Varde wurde am Montag gesperrt. Die Reparatur der Brücke beginnt im Juni. Eine Fähre verbindet die Ufer.",
-    "es": "El puente de Varde cerró el lunes tras una tormenta. Las obras del puente empiezan en junio. Un barco une las dos orillas.",
-    "cs": "Most ve Varde byl v pondělí uzavřen. Opravy začnou v červnu a most otevřou na podzim. Oba břehy spojuje přívoz.",
-    "el": "Η γέφυρα έκλεισε τη Δευτέρα μετά την καταιγίδα. Οι εργασίες στη γέφυρα αρχίζουν τον Ιούνιο. Ένα πλοίο ενώνει τις όχθες.",
+    "fr": "Le pont de Varde a fermé lundi après une tempête. Les réparations du pont commencent en juin. "
+    "Un bac relie les deux rives de Varde.",
+    "de": "Die Brücke in Varde wurde am Montag gesperrt. Die Reparatur der Brücke beginnt im Juni. "
+    "Eine Fähre verbindet die Ufer.",
+    "es": "El puente de Varde cerró el lunes tras una tormenta. Las obras del puente empiezan en junio. "
+    "Un barco une las dos orillas.",
+    "cs": "Most ve Varde byl v pondělí uzavřen. Opravy začnou v červnu a most otevřou na podzim. "
+    "Oba břehy spojuje přívoz.",
+    "el": "Η γέφυρα έκλεισε τη Δευτέρα μετά την καταιγίδα. Οι εργασίες στη γέφυρα αρχίζουν τον Ιούνιο. "
+    "Ένα πλοίο ενώνει τις όχθες.",
     "ar": "أغلق الجسر يوم الاثنين بعد العاصفة. تبدأ أعمال إصلاح الجسر في يونيو. تربط عبارة بين الضفتين.",
     "he": "הגשר נסגר ביום שני לאחר הסערה. תיקון הגשר יתחיל בחודש יוני. מעבורת מחברת בין שתי הגדות.",
     "hi": "तूफ़ान के बाद सोमवार को पुल बंद हो गया। पुल की मरम्मत जून में शुरू होगी। एक नाव दोनों किनारों को जोड़ती है।",

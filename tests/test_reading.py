@@ -13,8 +13,17 @@ MARCH_18 = datetime.date(2025, 3, 18)
 
 @pytest.mark.parametrize(
     "line",
-    ["Tuesday, March 18, 2025", "18 March 2025", "Published: 2025-03-18", "18/03/2025", "3/18/2025", "Mar. 18th, 2025", "By Ana Ruiz | March 18, 2025", "Posted on March 18, 2025 at 9:14 am"],
-)  # fmt: skip
+    [
+        "Tuesday, March 18, 2025",
+        "18 March 2025",
+        "Published: 2025-03-18",
+        "18/03/2025",
+        "3/18/2025",
+        "Mar. 18th, 2025",
+        "By Ana Ruiz | March 18, 2025",
+        "Posted on March 18, 2025 at 9:14 am",
+    ],
+)
 def test_date_lines(line):
     (document,) = cohorder.read(Document(f"Port shut\n{line}\n{PROSE}"))
     assert (document.title, document.date) == ("Port shut", MARCH_18)

@@ -61,7 +61,8 @@ def test_flow_falls_with_damage(damaged):
 
 
 def test_explain_names_the_causes(run):
-    text = "He denied it. Oberlin met the council on Monday. Whisk the eggs until pale. Oberlin met the council on Monday. Tomas Oberlin is an engineer."
+    text = "He denied it. Oberlin met the council on Monday. Whisk the eggs until pale. "
+    text += "Oberlin met the council on Monday. Tomas Oberlin is an engineer."
     shown = " ".join(run("score", "-", "--explain", stdin=text).stdout.split())
     assert "'He' has no antecedent" in shown
     assert "Weakest links" in shown

@@ -18,26 +18,29 @@ _EVENTS = (
     "|pair|couple|same|change|news(?= came)|incident|idea|claims?|plan|proposal|measure|letter|reason|answer"
 )
 _LEAD_IN = r"^[\"'“‘«„(\[ ]*"
+# Each language's pronouns, then its connectives.
+_ELSEWHERE = {
+    "fr": ("ils?(?! (?:y|faut|s.agit))|elles?|ces|cela|celui|celle|ceux|leurs?", "mais|cependant|toutefois|et|ainsi"),
+    "de": ("er|sie|ihre?|seine?|diese[rs]?|dies", "aber|doch|jedoch|und|außerdem|auch|zudem|deshalb|dennoch"),
+    "es": ("él|ella|ellos|ellas|sus?|estos|estas|esto|eso", "pero|sin embargo|y|además|también|no obstante"),
+    "cs": ("on|ona|oni|jeho|její|jejich|ten|ta|ti|tito|tyto", "ale|avšak|a|také|nicméně|přesto"),
+    "el": ("αυτός|αυτή|αυτοί|αυτά|αυτό|εκείνος", "αλλά|όμως|ωστόσο|και|επίσης"),
+    "he": ("הוא|היא|הם|הן", "אבל|אך|אולם|עם זאת|בנוסף"),
+    "ar": ("هو|هي|هم|وهو|وهي", "لكن|ولكن|ومع ذلك|كما"),
+    "hi": ("वह|वे|उन्होंने|उसने|उनके|उनका", "लेकिन|हालांकि|और|परन्तु"),
+    "zh": ("他们|她们|他|她|这些", "但是|但|然而|而且|此外|因此|不过"),
+}
 _OPENERS = {
-    "en": re.compile(
-        rf"{_LEAD_IN}(?:(?P<pronoun>{_PRONOUNS}|it)|(?P<connective>{_CONNECTIVES})|(?P<reference>the (?:{_EVENTS})))\b(?!-)",
-        re.I,
-    ),
-    **{
-        language: re.compile(rf"{_LEAD_IN}(?:(?P<pronoun>{pronouns})|(?P<connective>{connectives})){ending}", re.I)
-        for language, pronouns, connectives, ending in (
-            ("fr", "ils?(?! (?:y|faut|s.agit))|elles?|ces|cela|celui|celle|ceux|leurs?", "mais|cependant|toutefois|et|pourtant|ainsi|en outre", r"\b"),
-            ("de", "er|sie|ihre?|seine?|diese[rs]?|dies", "aber|doch|jedoch|und|außerdem|auch|zudem|deshalb|dennoch", r"\b"),
-            ("es", "él|ella|ellos|ellas|sus?|estos|estas|esto|eso", "pero|sin embargo|y|además|también|no obstante", r"\b"),
-            ("cs", "on|ona|oni|jeho|její|jejich|ten|ta|ti|tito|tyto", "ale|avšak|a|také|nicméně|přesto", r"\b"),
-            ("el", "αυτός|αυτή|αυτοί|αυτά|αυτό|εκείνος", "αλλά|όμως|ωστόσο|και|επίσης", r"\b"),
-            ("he", "הוא|היא|הם|הן", "אבל|אך|אולם|עם זאת|בנוסף", r"\b"),
-            ("ar", "هو|هي|هم|وهو|وهي", "لكن|ولكن|ومع ذلك|كما", r"\b"),
-            ("hi", "वह|वे|उन्होंने|उसने|उनके|उनका", "लेकिन|हालांकि|और|परन्तु", r"(?=[ ,])"),
-            ("zh", "他们|她们|他|她|这些", "但是|但|然而|而且|此外|因此|不过", ""),
-        )
-    },
-}  # fmt: skip
+    language: re.compile(
+        rf"{_LEAD_IN}(?:(?P<pronoun>{pronouns})|(?P<connective>{connectives})){'(?=[ ,])' * (language != 'zh')}", re.I
+    )
+    for language, (pronouns, connectives) in _ELSEWHERE.items()
+}
+_OPENERS["en"] = re.compile(
+    rf"{_LEAD_IN}(?:(?P<pronoun>{_PRONOUNS}|it)|(?P<connective>{_CONNECTIVES})"
+    rf"|(?P<reference>the (?:{_EVENTS})))\b(?!-)",
+    re.I,
+)
 _EMPTY_IT = re.compile(
     r"it(?: is| was|['’]s| has been| remains| seems| appears)(?: \w+){0,3} "
     r"(?:that|whether|if|to|how|why|what|unclear|believed|thought)\b",

@@ -30,7 +30,7 @@ class PairReader:
 
     @torch.no_grad()
     def features(self, pairs: Sequence[Pair]) -> Tensor:
-        """(pairs, FEATURE_WIDTH): the pooler's output, the first token's state, and the second sentence's mean state."""
+        """(pairs, FEATURE_WIDTH): the pooler's output, the first token's state, and the second sentence's mean."""
         ids = {text: self._ids(text) for text in {text for pair in pairs for text in pair if text is not None}}
         encoded = [([_CLS] if first is None else [_CLS, *ids[first]], ids[second]) for first, second in pairs]
         sizes = [len(first) + len(second) for first, second in encoded]

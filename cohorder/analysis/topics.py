@@ -18,5 +18,4 @@ def cluster(vectors: sparse.csr_array, seed: int) -> np.ndarray:
     with warnings.catch_warnings(action="ignore"):  # fewer distinct sentences than topics is no fault
         means = KMeans(count, n_init=3, random_state=seed % 2**32).fit(rows[:: 1 + rows.shape[0] // _MOST_FITTED])
     _, first_seen, labels = np.unique(means.predict(rows), return_index=True, return_inverse=True)
-    topics: np.ndarray = first_seen.argsort().argsort()[labels]
-    return topics
+    return first_seen.argsort().argsort()[labels]

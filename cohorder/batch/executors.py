@@ -70,7 +70,7 @@ def _cluster(address: str) -> Iterator[Workers]:
     except ImportError:
         raise CohorderError('--scheduler needs Dask. In the project\'s folder, run: pip install ".[cluster]"') from None
     try:
-        client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+        client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise CohorderError(f"No Dask scheduler answers at {address}. Start one with `dask scheduler`.") from error
     with client:

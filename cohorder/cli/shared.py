@@ -34,7 +34,7 @@ def option(
         callback=check,
         autocompletion=(lambda: list(choices)) if choices else None,
     )
-    annotation = Annotated[bool if kind is bool else kind | None, declared]
+    annotation: Any = Annotated[bool if kind is bool else kind | None, declared]
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=False if kind is bool else None, annotation=annotation
     )

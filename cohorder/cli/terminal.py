@@ -58,7 +58,7 @@ def reporting(quiet: bool) -> AbstractContextManager[None]:
 
 
 def choose_format(name: str | None, output: Path | None) -> str:
-    """Without --format, the output file's ending decides. Also refuses, before any work, a file that cannot be written."""
+    """Without --format, the file's ending decides. A file that cannot be written is refused before any work."""
     if output and str(output) != "-":
         if output.is_dir():
             raise CohorderError(f"Cannot write {output}: it is a folder. Give -o a file's name.")

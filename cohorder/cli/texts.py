@@ -127,11 +127,10 @@ def _present(result: Summary | Ordering, format_name: str, given: dict[str, Any]
         from cohorder.output.text import explain_change
 
         say("\n" + explain_change(result.report))
-    notice(
-        wording.change_line(result)
-        if len(result.sentences) > 1
-        else "One sentence has no order, and no coherence to score."
-    )
+    if len(result.sentences) < 2:
+        notice("One sentence has no order, and no coherence to score.")
+    else:
+        notice(wording.change_line(result))
 
 
 def _parse_floor(text: str) -> tuple[str, float]:
@@ -150,7 +149,7 @@ def _failures(score: Score, floors: dict[str, float]) -> list[str]:
     """A null score fails too: a gate must not pass what it could not measure."""
     values = score.scores.to_dict()
     return [
-        f"{score.source}: {metric} is {wording.figure(value)}, {'so it cannot reach' if value is None else 'under'} {floor:g}."
+        f"{score.source}: {metric} is {wording.figure(value)}, {'not' if value is None else 'under'} {floor:g}."
         for metric, floor in floors.items()
         if (value := values[metric]) is None or value < floor
     ]

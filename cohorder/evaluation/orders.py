@@ -32,7 +32,7 @@ class Problem:
 
 
 def load_problems(path: Path, options: Options, *, first: int | None = None, limit: int | None = None) -> list[Problem]:
-    """Rows with `text`, `sentences`, or an `extract` and its `documents`; `first` keeps each one's opening sentences."""
+    """Rows with `text`, `sentences`, or an `extract` and its `documents`; `first` keeps only their openings."""
     chance = random.Random(options.seed)
 
     def convert(row: Row) -> Problem | None:

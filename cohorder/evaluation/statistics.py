@@ -28,9 +28,8 @@ def bootstrap(statistic: Statistic, rows: int, *, is_difference: bool = False, r
     draws = np.array([statistic(generator.integers(rows, size=rows)) for _ in range(resamples)])
     low, high = np.nanpercentile(draws, [2.5, 97.5])
     p = min(1.0, 2 * (min((draws <= 0).sum(), (draws >= 0).sum()) + 1) / (resamples + 1))
-    return Estimate(
-        *(round(float(each), 4) for each in (value, low, high)), round(float(p), 4) if is_difference else None
-    )
+    value, low, high, p = (round(float(each), 4) for each in (value, low, high, p))
+    return Estimate(value, low, high, p if is_difference else None)
 
 
 def mean_of(values: list[float | None], *, is_difference: bool = False) -> Estimate:

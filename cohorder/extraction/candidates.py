@@ -42,8 +42,7 @@ class Candidates:
     def places(self) -> np.ndarray:
         """Each sentence's place among its document's candidates, so that a title does not push the lead down."""
         documents = np.array([each.document for each in self.sentences])
-        places: np.ndarray = np.arange(len(documents)) - np.searchsorted(documents, documents)
-        return places
+        return np.arange(len(documents)) - np.searchsorted(documents, documents)
 
     def leans(self, index: int) -> bool:
         sentence = self.sentences[index]

@@ -48,5 +48,4 @@ def _information(tables: np.ndarray, count: int) -> np.ndarray:
     """The mutual information of each (rows, columns) table of counts."""
     joint = tables / count
     independent = joint.sum(axis=2, keepdims=True) * joint.sum(axis=1, keepdims=True)
-    information: np.ndarray = (xlogy(joint, joint) - xlogy(joint, independent)).sum(axis=(1, 2))
-    return information
+    return (xlogy(joint, joint) - xlogy(joint, independent)).sum(axis=(1, 2))

@@ -33,8 +33,7 @@ def _belonging(candidates: Candidates) -> np.ndarray:
 
 
 def lead_salience(candidates: Candidates) -> np.ndarray:
-    salience: np.ndarray = 1 / (1.0 + candidates.places)
-    return salience
+    return 1 / (1.0 + candidates.places)
 
 
 def focused(salience: np.ndarray, candidates: Candidates, query: str) -> np.ndarray:
@@ -45,5 +44,4 @@ def focused(salience: np.ndarray, candidates: Candidates, query: str) -> np.ndar
         notice(f"No sentence has a content word of the query {query!r}, so the summary is a general one.")
         return salience
     near_query = lexrank(space.vectors, relevance, damping=0.3)
-    blend: np.ndarray = _QUERY_SHARE * near_query / near_query.max() + (1 - _QUERY_SHARE) * salience / salience.max()
-    return blend
+    return _QUERY_SHARE * near_query / near_query.max() + (1 - _QUERY_SHARE) * salience / salience.max()

@@ -68,5 +68,4 @@ def sumy_ratings(name: str, texts: Sequence[str], language: str) -> np.ndarray:
     with warnings.catch_warnings(action="ignore"):  # sumy divides by zero when no sentences share a word
         summarizer(name, language)(document, record)
     finite = np.nan_to_num(ratings, nan=0.0, posinf=0.0, neginf=0.0)
-    shifted: np.ndarray = finite - min(finite.min(), 0)
-    return shifted
+    return finite - min(finite.min(), 0)

@@ -109,10 +109,8 @@ def constraints(draft: Draft) -> np.ndarray:
 def _earlier_report(draft: Draft) -> np.ndarray:
     assert draft.corpus is not None
     days = np.array([date.toordinal() if (date := draft.corpus.date_of(each)) else np.nan for each in draft.sentences])
-    earlier: np.ndarray = np.nan_to_num(np.sign(days[None] - days[:, None]))
-    return earlier
+    return np.nan_to_num(np.sign(days[None] - days[:, None]))
 
 
 def _log_sigmoid(values: np.ndarray) -> np.ndarray:
-    logs: np.ndarray = -np.logaddexp(0, -values)
-    return logs
+    return -np.logaddexp(0, -values)

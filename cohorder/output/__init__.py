@@ -10,5 +10,4 @@ Result = Summary | Ordering | Sequence[Score]
 
 
 def render(result: Result, format_name: str) -> str:
-    rendered: str = import_module(f"cohorder.output.{format_name}").render(result)
-    return rendered
+    return import_module(f"cohorder.output.{format_name}").render(result)

@@ -24,7 +24,10 @@ def one_line(text: str) -> str:
 def change_line(result: Summary | Ordering) -> str:
     before, after = result.scores_before.to_dict(), result.scores.to_dict()
     shown = [name for name in after if name != "flow" or after[name] is not None]
-    return "; ".join(f"{name} {figure(before[name])} before, {figure(after[name])} after" for name in shown)
+    line = "; ".join(f"{name} {figure(before[name])} before, {figure(after[name])} after" for name in shown)
+    if "flow" in shown or result.report.after.language != "en":
+        return line
+    return f"{line} (coherence is blind to direction; --metric flow sees it)"
 
 
 def references(summary: Summary) -> list[str]:

@@ -39,9 +39,8 @@ def _draft(corpus: Corpus, arranger: Arranger) -> Draft:
     surplus = PRESET_SURPLUS.get(options.preset or "")
     chosen: Extract = extract(corpus, options, arranger.analyser, surplus=surplus or 1.0)
     if options.sentences and len(chosen.sentences) < options.sentences:
-        notice(
-            f"Asked for {options.sentences:,} sentences, but the documents hold only {counted(len(chosen.sentences), 'distinct sentence')}."
-        )
+        held = counted(len(chosen.sentences), "distinct sentence")
+        notice(f"Asked for {options.sentences:,} sentences, but the documents hold only {held}.")
     return Draft(
         chosen.sentences,
         corpus,

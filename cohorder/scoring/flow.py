@@ -43,7 +43,7 @@ def flow_settings() -> FlowSettings:
 
 
 def pairs_to_judge(sentences: Sequence[str]) -> list[Pair]:
-    return list(pairwise([None, *sentences]))  # type: ignore[arg-type]
+    return [(None, sentences[0]), *pairwise(sentences)]
 
 
 def flow(sentences: Sequence[str], analyser: Analyser, settings: FlowSettings | None = None) -> Flow:
@@ -66,5 +66,4 @@ def link(chances: np.ndarray, settings: FlowSettings) -> float:
 def combine(openings: np.ndarray, steps: np.ndarray, settings: FlowSettings) -> np.ndarray:
     """(texts) and (texts, steps) to (texts). Means with fixed shares, so that length itself earns nothing."""
     links = steps.mean(axis=1)
-    combined: np.ndarray = settings.opening_share * openings + (1 - settings.opening_share) * links
-    return combined
+    return settings.opening_share * openings + (1 - settings.opening_share) * links

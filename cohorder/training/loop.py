@@ -119,7 +119,7 @@ class _Run:
             group["lr"] = rate * rate_factor(self.model, step, steps)
         self.model.network.train()
         self.optimiser.zero_grad()
-        loss(self.model, batch, chance, self.device).backward()  # type: ignore[no-untyped-call]
+        loss(self.model, batch, chance, self.device).backward()
         limit = 5.0 if self.model.architecture.encoder == "bilstm" else 1.0
         if not torch.nn.utils.clip_grad_norm_(self.model.trained_weights().values(), limit).isfinite():
             raise CohorderError("Training diverged. Start again with a lower --learning-rate.")

@@ -29,7 +29,7 @@ def vocabulary(sentences: Iterable[str]) -> Tokenizer:
 
 def first_vectors(tokenizer: Tokenizer, glove: Path | None) -> Tensor:
     """GloVe's vectors, or else MiniLM's word table reduced to its 100 main components."""
-    words = sorted(tokenizer.get_vocab(), key=tokenizer.token_to_id)
+    words = [word for word, _ in sorted(tokenizer.get_vocab().items(), key=lambda entry: entry[1])]
     if glove:
         numbers, vectors = read_glove(glove)
         table = torch.randn(len(words), vectors.shape[1]) * 0.1

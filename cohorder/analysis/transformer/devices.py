@@ -14,7 +14,11 @@ Result = TypeVar("Result")
 
 
 def choose_device(name: str) -> torch.device:
-    available = {"cuda": torch.cuda.is_available, "mps": torch.backends.mps.is_available, "cpu": lambda: True}
+    available: dict[str, Callable[[], bool]] = {
+        "cuda": torch.cuda.is_available,
+        "mps": torch.backends.mps.is_available,
+        "cpu": lambda: True,
+    }
     if name == "auto":
         return torch.device(next(kind for kind, is_there in available.items() if is_there()))
     if not available[name]():

@@ -44,8 +44,7 @@ class Layer(nn.Module):
             attended.append(mixed.transpose(1, 2).reshape(count * length, -1))
         states = self.attended_norm(states + self.attended(torch.cat(attended)))
         inner = functional.gelu(self.expand(states), approximate=self.gelu)
-        output: Tensor = self.output_norm(states + self.contract(inner))
-        return output
+        return self.output_norm(states + self.contract(inner))
 
 
 def _attend(query: Tensor, key: Tensor, value: Tensor, real: Tensor) -> Tensor:
@@ -80,8 +79,7 @@ class Transformer(nn.Module):
     def embed(self, tokens: PackedTokens, segments: Tensor | None = None) -> Tensor:
         segment = self.segments[0] if segments is None else self.segments[segments]
         summed = self.word_vectors(tokens.ids) + functional.embedding(tokens.positions, self.positions) + segment
-        embedded: Tensor = self.widen(self.embedding_norm(summed))
-        return embedded
+        return self.widen(self.embedding_norm(summed))
 
     def stack(self) -> Iterator[nn.Module]:
         return (self.layers[depth % len(self.layers)] for depth in range(self.shape.layers))

@@ -37,8 +37,7 @@ def rescaled(table: np.ndarray) -> np.ndarray:
     values = table[~np.eye(len(table), dtype=bool)]
     if not len(values) or np.ptp(values) < 1e-9:
         return np.zeros_like(table)
-    stretched: np.ndarray = (table - values.min()) / np.ptp(values)
-    return stretched
+    return (table - values.min()) / np.ptp(values)
 
 
 def weighted_sum(terms: Sequence[tuple[float, Term]]) -> Term:

@@ -48,8 +48,7 @@ class BiLstmEncoder(nn.Module):
         self.leftward = nn.LSTM(self.word_width, architecture.width // 2)
 
     def word_vectors(self, ids: Tensor) -> Tensor:
-        vectors: Tensor = self.words(ids)
-        return vectors
+        return self.words(ids)
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
         tokens = batch.tokens

@@ -71,5 +71,4 @@ def _paragraph_encoder(architecture: Architecture, word_width: int) -> nn.Module
         return GraphEncoder(architecture=architecture, word_width=word_width)
     from cohorder.ordering.neural.baselines import BASELINES
 
-    encoder: nn.Module = BASELINES[architecture.arch](architecture=architecture)
-    return encoder
+    return BASELINES[architecture.arch](architecture=architecture)

@@ -29,8 +29,7 @@ class PairEncoder(nn.Module):
         product = left[:, :, None] * right[:, None]
         compared = self.compare(torch.cat([product, self._matches(token_states, batch).to(product.dtype)], dim=3))
         hidden = functional.gelu(first[:, :, None] + second[:, None] + compared)
-        pairs: Tensor = self.norm(hidden + functional.gelu(self.refine(hidden)))
-        return pairs
+        return self.norm(hidden + functional.gelu(self.refine(hidden)))
 
     def _matches(self, token_states: Tensor, batch: Batch) -> Tensor:
         shape = (len(batch.sizes), batch.longest, batch.shared_count)

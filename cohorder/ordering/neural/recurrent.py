@@ -95,5 +95,4 @@ class GraphEncoder(nn.Module):
     def _from_entities(self, entities: Tensor, batch: Batch) -> Tensor:
         if self.architecture.arch != "sek-graph":
             return torch.zeros_like(entities)
-        heard: Tensor = self.between_entities(entities, entities, *batch.entity_edges, batch.priors[:, None])
-        return heard
+        return self.between_entities(entities, entities, *batch.entity_edges, batch.priors[:, None])

@@ -1,10 +1,12 @@
 """A web page's article, without its menus."""
 
+import warnings
 from typing import Any
 
-import trafilatura
-
 from cohorder.reading.formats import Content
+
+with warnings.catch_warnings(action="ignore"):  # of a proxy library, for downloads that we never make
+    import trafilatura
 
 _NOT_PROSE = (
     "//nav | //aside | //footer | //figcaption | //pre[//p] | //script[not(@type='application/ld+json')] | //style"

@@ -1,11 +1,13 @@
 """Markdown's prose, without its markup, code, tables and front matter."""
 
+import html
 import re
 
 import yaml
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from cohorder.characters import ESCAPE_SEQUENCE
 from cohorder.reading.formats import Content
 
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(\s*[\w#].*?\n)(?:\1|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
@@ -19,7 +21,7 @@ _BLOCK_MARKUP = re.compile(r"<!--.*?(?:-->|$)|<(script|style|pre|table)\b.*?(?:<
 
 def read_markdown(text: str) -> Content:
     content = Content()
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = ESCAPE_SEQUENCE.sub("", text).replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
     if (front := _FRONT_MATTER.match(text)) and (fields := _fields(front[2])):
         content.title = fields.get("title")
         content.stated_date = fields.get("date") or fields.get("published") or fields.get("pubdate") or ""
@@ -54,8 +56,6 @@ def _fields(front_matter: str) -> dict[str, str]:
 
 
 def _add_html(content: Content, markup: str) -> None:
-    import html
-
     # A line of prose that merely opens with a tag's name is still prose.
     is_prose = "\n" not in markup.strip() and markup.rstrip()[-1:] in ".!?"
     text = markup if is_prose else html.unescape(_BLOCK_MARKUP.sub(" ", markup))

@@ -77,9 +77,10 @@ def _without_margins(pages: list[list[Line]]) -> list[Line]:
     edges = {line for page in pages for line in _edge_lines(page)}
     patterns = Counter(map(pattern, edges))
     running = {line for line in edges if patterns[pattern(line)] > 1 or _PAGE_NUMBER.fullmatch(line.text)}
-    # A chapter's head may show only once, but at the height that the others keep.
-    heights = Counter(round(line.baseline) for line in running)
-    running |= {line for line in edges if heights[round(line.baseline)] >= max(3, len(pages) / 3)}
+    # Heads that name the section differ from page to page, but keep their height.
+    unpunctuated = {line for line in edges if not line.text.endswith((".", ",", _SOFT_HYPHEN))}
+    heights = Counter(height for height, _ in {(round(line.baseline), line.page) for line in unpunctuated})
+    running |= {line for line in unpunctuated if heights[round(line.baseline)] >= max(4, len(pages) / 2)}
     return [line for page in pages for line in page if line not in running and not _CONTENTS_ENTRY.search(line.text)]
 
 
@@ -101,6 +102,7 @@ def _add_paragraphs(content: Content, lines: list[Line]) -> None:
     body_size = sizes.most_common(1)[0][0]
     steps = sorted(step for a, b in pairwise(lines) if (step := a.baseline - b.baseline) > a.size / 2)
     leading = min(steps[len(steps) // 4], 2.1 * body_size) if steps else body_size
+    leading = max(leading, body_size)
     width = sorted(line.right - line.left for line in lines)[len(lines) * 9 // 10]
     compounds = set(re.findall(r"\b\w+-\w+", " ".join(line.text.lower() for line in lines)))
 
@@ -114,18 +116,22 @@ def _add_paragraphs(content: Content, lines: list[Line]) -> None:
 
 
 def _breaks(line: Line, following: Line, leading: float, width: float) -> bool:
-    if line.text.endswith(_SOFT_HYPHEN) or (following.text[0].islower() and not ends_sentence(line.text)):
-        return False
-    if BULLET.match(following.text) or abs(line.size - following.size) > 0.15 * line.size:
-        return True
-    step = line.baseline - following.baseline
     next_word = (len(following.text.split()[0]) + 2) * line.size / 2
     stops_short = line.right - line.left + next_word < 0.85 * width
-    return stops_short or (line.page == following.page and step > 1.25 * max(leading, line.size))
+    is_finished = ends_sentence(line.text)
+    if line.text.endswith(_SOFT_HYPHEN) or (following.text[0].islower() and not (is_finished and stops_short)):
+        return False
+    # Mid-sentence, a small change of size is only another typeface.
+    if BULLET.match(following.text) or abs(line.size - following.size) > (0.15 if is_finished else 0.4) * line.size:
+        return True
+    step = line.baseline - following.baseline
+    return stops_short or (line.page == following.page and step > (1.25 if is_finished else 1.6) * leading)
 
 
 def _joinable(text: str, following: str, compounds: set[str]) -> str:
     """The line, ending as it should before the next. A hyphen stays where the word has it elsewhere."""
+    if re.search(r"https?:(?:\S*[/.])?$", text) and re.match(r"[a-z/]\S*[./]", following):
+        return text
     broken = re.search(f"(\\w+)[-{_SOFT_HYPHEN}]$", text[-40:])
     rest = re.match(r"\w+", following)
     if not broken or not rest:
