@@ -4,6 +4,7 @@ import argparse
 import json
 import logging
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,9 @@ from cohorder.options import Options
 from cohorder.training.data import read_texts
 from cohorder.training.loop import train
 from cohorder.training.settings import Recipe
+
+# From each file. NIPS has fewer, and the other runs are meant to be small.
+MOST_TEXTS = 2_500
 
 
 def arguments(description: str | None, **extra: Any) -> argparse.Namespace:
@@ -31,12 +35,17 @@ def ordering_set(data: Path, name: str) -> Path:
     return data / "ordering" / f"{name}.jsonl.gz"
 
 
+@cache
+def _texts(path: Path) -> list[list[str]]:
+    return read_texts([path], Options(language="en"))[:MOST_TEXTS]
+
+
 def trained(folder: Path, training: Sequence[Path], validation: Sequence[Path], recipe: Recipe, **network: Any) -> Path:
     """Trains a model into `folder`, or carries on, or finds it done."""
     done = folder / "done"
     if not done.exists():
         architecture = Architecture(**ENCODER_DEFAULTS[network.get("encoder", "minilm")] | network)
-        texts, held_out = (read_texts(paths, Options(language="en")) for paths in (training, validation))
+        texts, held_out = ([text for path in paths for text in _texts(path)] for paths in (training, validation))
         train(texts, held_out, folder, architecture, recipe, resume=True)
         done.touch()
     return folder

@@ -1,6 +1,6 @@
 """Sizes past which input is refused. docs/input.md lists them."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from cohorder.errors import CohorderError
 
@@ -23,11 +23,12 @@ def exceeded(what: str, limit: int, unit: str, remedy: str = "Split it into smal
     return CohorderError(f"{what} is over the limit of {limit:,} {unit}. {remedy}")
 
 
-def check_sentence_estimate(texts: Iterable[str]) -> None:
-    """Counts likely sentence ends, so that a refusal need not wait for the splitter."""
-    ends = sum(text.count(end) for text in texts for end in (". ", "! ", "? ", "。", "\n\n"))
-    if ends > SOURCE_SENTENCES:
-        raise exceeded("The input", SOURCE_SENTENCES, "sentences")
+def check_size(texts: Sequence[str], name: str, most_characters: int = TOTAL_CHARACTERS) -> None:
+    """Sentences are estimated from their likely ends, so that a refusal need not wait for the splitter."""
+    if sum(map(len, texts)) > most_characters:
+        raise exceeded(name, most_characters, "characters")
+    if sum(text.count(end) for text in texts for end in (". ", "! ", "? ", "。", ".\n")) > SOURCE_SENTENCES:
+        raise exceeded(name, SOURCE_SENTENCES, "sentences")
 
 
 def too_long_to_search() -> CohorderError:

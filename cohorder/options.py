@@ -136,6 +136,12 @@ class Options:
 OPTION_NAMES = tuple(field.name for field in fields(Options))
 
 
+def changed_fields(settings: Any) -> dict[str, Any]:
+    """A dataclass's fields that differ from their defaults. Stored runs name only these, so new options break none."""
+    values = {field.name: (getattr(settings, field.name), field.default) for field in fields(settings)}
+    return {name: value for name, (value, default) in sorted(values.items()) if value != default}
+
+
 def _is_number(value: object) -> bool:
     return isinstance(value, int | float) and math.isfinite(value)
 

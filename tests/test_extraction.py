@@ -74,6 +74,21 @@ def test_a_paraphrase_is_left_out():
     assert (text.count("Sunday"), len(text.split("\n"))) == (1, 3)
 
 
+def test_look_alikes_with_their_own_figures_make_up_a_number():
+    document = Document(" ".join(f"Flood gate {number} on the river was closed by engineers." for number in range(50)))
+    assert len(cohorder.summarize(document, sentences=4).sentences) == 4
+
+
+def test_a_caption_without_a_verb_gives_way():
+    text = "Ambulances at the harbour bridge in Varde after the crash. A barge hit the harbour bridge at dawn."
+    assert cohorder.summarize(Document(text), sentences=1).text.startswith("A barge")
+
+
+def test_a_stray_document_is_passed_over():
+    stray = Document("Whisk the eggs with the sugar until pale. Fold the flour into the eggs and the sugar.", "cake")
+    assert "cake" not in {each.source for each in cohorder.summarize([stray, SAMPLE], words=150).sentences}
+
+
 def test_a_long_quotation_is_not_cut_in_half():
     filler = "We looked at every bolt and beam of the old bridge over many long and difficult weeks of work. " * 2
     rest = "Nobody on the team had seen such rust before in all their years along this coast of ours. " * 3
@@ -125,7 +140,10 @@ def test_furniture(text, expected):
     assert is_furniture(Sentence(text)) is expected
 
 
-@pytest.mark.parametrize("dateline", ["LEEDS (Wire) - ", "NEW YORK — ", "ST. LOUIS, Mo. (AP) — ", "(CNN) "])
+@pytest.mark.parametrize(
+    "dateline",
+    ["LEEDS (Wire) - ", "NEW YORK — ", "ST. LOUIS, Mo. (AP) — ", "(CNN) ", "Varde, Denmark – ", "Friday, May 2, 2025 "],
+)
 def test_datelines_are_cut_with_their_offsets(dateline):
     trimmed = without_dateline(Sentence(f"{dateline}Floods hit.", start=10))
     assert (trimmed.text, trimmed.start) == ("Floods hit.", 10 + len(dateline))

@@ -59,6 +59,11 @@ def test_an_ambiguous_date_is_not_guessed(run, write):
     assert dates == [None, datetime.date(2025, 4, 3), datetime.date(2025, 3, 4)]
 
 
+def test_a_stated_date_that_cannot_be_read_is_named(run, write):
+    path = write("a.md", f"---\ndate: 2025-02-30\n---\n{PROSE}")
+    assert "cannot read the date '2025-02-30'" in run("summarize", path).stderr
+
+
 def test_reading_twice_changes_nothing(write):
     documents = cohorder.read(write("a.txt", f"Port shut\r\n18 March 2025\r\n{PROSE}\r\n* Costs rose"))
     assert cohorder.read(documents) == documents

@@ -24,6 +24,7 @@ PROSE = st.lists(st.sampled_from(PIECES), max_size=60).map("".join)
         ["Sens. Ada Bell and Tom Roe voted.", "It passed."],
         ["we tested it .", "it worked ."],
         ["Prices rose.", "iPhones sold out."],
+        ["It bought Varde Mills VARD.L on Monday.", "Shares rose."],
     ],
 )
 def test_english(sentences):

@@ -2,6 +2,7 @@
 
 import importlib.util
 import re
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ _OBJECTS = {"dobj", "obj", "iobj", "dative", "attr", "oprd", "nsubjpass", "nsubj
 _INHERITING = {"compound", "conj", "appos", "flat", "flat:name", "pnc"}
 _INDEFINITE_PRONOUN = re.compile(r"(?:some|any|every|no)(?:one|body|thing)|none")
 _NO_TELLING_CAPITALS = {"de", "ar", "he", "hi", "zh", "ja", "ko", "fa", "ur", "th", "bn"}
+_parsing_lock = threading.Lock()
 
 
 class Role(IntEnum):
@@ -58,7 +60,8 @@ def parse(texts: Sequence[str], language: str, *, nouns: bool = True, names: boo
     else:  # the name finder may listen to the shared layer
         skipped = [name for name in skipped if name != "tok2vec"]
     lemma = partial(_english_lemma, pipeline) if language == "en" else _tagged_lemma
-    with pipeline.memory_zone():  # otherwise the vocabulary grows with every new word
+    # Without the zone the vocabulary grows with every new word; two threads must not be in it at once.
+    with _parsing_lock, pipeline.memory_zone():
         return [_read(doc, lemma) for doc in pipeline.pipe(texts, disable=skipped, batch_size=64)]
 
 

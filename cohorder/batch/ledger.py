@@ -1,7 +1,9 @@
 """An output file that a killed run can carry on. OUT.state, beside it, says what it is being made from."""
 
+import hashlib
 import json
 import os
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from cohorder.atomic import write_text
 from cohorder.errors import CohorderError
-from cohorder.options import OPTION_NAMES, Options
+from cohorder.options import Options, changed_fields
 from cohorder.resources.locations import sha256
 
 FORMAT_VERSION = 1
@@ -41,11 +43,7 @@ class Ledger:
 
 
 def describe_run(task: str, source: Path, options: Options) -> dict[str, Any]:
-    """Only options that differ from the defaults are named, so a later release's new ones change nothing."""
-    defaults = Options()
-    changed = {
-        name: getattr(options, name) for name in OPTION_NAMES if getattr(options, name) != getattr(defaults, name)
-    }
+    changed = changed_fields(options)
     changed.pop("device", None)
     run = {"format_version": FORMAT_VERSION, "task": task, "input": sha256(source), "options": changed}
     return dict(json.loads(json.dumps(run)))
@@ -56,7 +54,9 @@ def open_ledger(output: Path, run: dict[str, Any]) -> Iterator[Ledger]:
     if output.exists() and not output.is_file():
         raise CohorderError(f"{output} is not a regular file, which batch needs in order to resume.")
     state = output.with_name(f"{output.name}.state")
-    lock = output.with_name(f".{output.name}.lock")
+    lock = (
+        Path(tempfile.gettempdir()) / f"cohorder-{hashlib.sha256(os.fsencode(output.resolve())).hexdigest()[:16]}.lock"
+    )
     try:
         with output.open("a+b") as file, FileLock(lock, timeout=0):
             if os.fstat(file.fileno()).st_size:

@@ -34,9 +34,8 @@ class _Terminal(Reporter):
     @contextmanager
     def progress(self, label: str, total: int | None, unit: str) -> Iterator[Advance]:
         if not sys.stderr.isatty():
-            if label.startswith("Downloading"):  # or a log would show only a long silence
-                self.notice(f"{label} ...")
-            yield lambda steps: None
+            # A download is mentioned once it is under way, or a log would show only a long silence.
+            yield lambda steps: self.notice(f"{label} ...") if unit == "bytes" else None
             return
         from cohorder.cli.bars import new_display
 

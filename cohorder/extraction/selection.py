@@ -1,53 +1,61 @@
 """Fills a budget with salient sentences that add something and can be understood where they will stand."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from cohorder.analysis.analyser import Analyser
 from cohorder.analysis.dependence import People
-from cohorder.analysis.words import terms
 from cohorder.extraction.budget import Budget
 from cohorder.extraction.candidates import Candidates
+from cohorder.extraction.repetition import Said
 
-SAME_WORDS = 0.62
-SAME_MEANING = 0.82
-CONTAINED = 0.8
-UNINTRODUCED = 0.6
-WEAK = 0.3
-_FULL_ENOUGH = 0.14
-_FILLER = 0.5
+_UNINTRODUCED, _WEAK = 0.6, 0.3
+# Shares of a word budget: the last is not spent on a fragment, and the very last not on an aside.
+_LAST_WORDS, _VERY_LAST_WORDS = 0.3, 0.14
+_ASIDE = 0.5
 _LONGEST_CHAIN = 3
 _SHORTLIST = 150
-_LONGEST_COMPARED = 200
+_MOST_FRUITLESS_SHORTLISTS = 20
+
+
+@dataclass
+class _Facts:
+    """Worked out only for sentences that come into question."""
+
+    cost: int
+    leans: bool
+    completion: int | None
+    is_weak: bool
+    introduced: set[str]
+    assumed: set[str]
 
 
 class Selection:
-    """A unit is a sentence with the neighbours that it cannot do without; the best unit that fits is taken in turn."""
+    """A unit is a sentence with the neighbours that it cannot do without; the best that fits is taken in turn."""
 
     def __init__(self, candidates: Candidates, salience: np.ndarray, budget: Budget, analyser: Analyser) -> None:
         self.candidates, self.salience, self.budget, self.analyser = candidates, salience, budget, analyser
+        self.ranked: list[int] = np.argsort(-salience, kind="stable").tolist()
+        self.people = People(candidates.sentences[index].text for index in self.ranked[: 20 * _SHORTLIST])
+        self.said = Said(candidates, analyser)
         self.chosen: dict[int, None] = {}
         self.room = budget.amount
-        self.rejected: set[int] = set()
-        self.closeness = np.zeros(len(salience))
+        self.paraphrases: set[int] = set()
         self.introduced: set[str] = set()
-        self.texts_chosen: set[str] = set()
-        self.meanings: list[np.ndarray] = []
         self.facts: dict[int, _Facts] = {}
 
     def run(self) -> list[int]:
-        ranked = np.argsort(-self.salience, kind="stable").tolist()
-        sentences = self.candidates.sentences
-        self.people = People(sentences[index].text for index in ranked[: 20 * _SHORTLIST])
-        for first in range(0, len(ranked), _SHORTLIST):
-            shortlist = ranked[first : first + _SHORTLIST]
-            while self.room and self._take_best(shortlist):
+        fruitless = 0
+        for first in range(0, len(self.ranked), _SHORTLIST):
+            room = self.room
+            while self.room and self._take_best(self.ranked[first : first + _SHORTLIST]):
                 pass
-            if not self.room or (self.budget.in_words and self.room < _FULL_ENOUGH * self.budget.amount):
+            fruitless += self.room == room
+            if not self.room or self._is_within(_VERY_LAST_WORDS) or fruitless == _MOST_FRUITLESS_SHORTLISTS:
                 break
-        # A number of sentences is a promise, so one that leans on a missing neighbour is the last resort.
-        for index in ranked if not (self.budget.in_words and self.chosen) else ():
-            if self.room and index not in self.chosen and self._facts(index).cost <= self.room:
-                self._try([index])
+        if not (self.budget.in_words and self.chosen):
+            self._make_up_the_number()
         return list(self.chosen)
 
     def bonds(self) -> list[tuple[int, int]]:
@@ -58,97 +66,83 @@ class Selection:
             if self._facts(index).leans and self.candidates.predecessor(index) in self.chosen
         ]
 
+    def _is_within(self, share: float) -> bool:
+        return self.budget.in_words and self.room < share * self.budget.amount
+
     def _take_best(self, shortlist: list[int]) -> bool:
+        """Whether anything changed."""
         units = [unit for index in shortlist if (unit := self._unit(index))]
         fitting = [unit for unit in units if sum(self._facts(index).cost for index in unit) <= self.room]
-        # The last few words are better left unspent than spent on a fragment or an aside.
-        if self.budget.in_words and self.chosen and self.room < 0.3 * self.budget.amount and len(fitting) < len(units):
+        if len(fitting) < len(units) and self._is_within(_LAST_WORDS):
             fitting = [unit for unit in fitting if not any(self._facts(index).is_weak for index in unit)]
-        if self.budget.in_words and self.chosen and self.room < _FULL_ENOUGH * self.budget.amount:
-            floor = _FILLER * np.median(self.salience[list(self.chosen)])
-            fitting = [unit for unit in fitting if self.salience[unit].max() >= floor]
-        return any(
-            self._demote_fragments(unit) or self._try(unit) for unit in sorted(fitting, key=self._worth, reverse=True)
-        )
+            if self._is_within(_VERY_LAST_WORDS):
+                floor = _ASIDE * np.median(self.salience[list(self.chosen)])
+                fitting = [unit for unit in fitting if self.salience[unit].max() >= floor]
+        if not fitting:
+            return False
+        best = max(fitting, key=self._worth)
+        if not self._demote_fragments(best):
+            self.paraphrases.update(filter(self.said.has_the_meaning_of, best))
+            for index in best if self.paraphrases.isdisjoint(best) else ():
+                self._take(index)
+        return True
 
-    def _demote_fragments(self, unit: list[int]) -> bool:
-        """Captions without a verb look like prose until parsed, which only a sentence about to be taken is."""
-        unchecked = [facts for index in unit if not (facts := self._facts(index)).is_weak]
-        for facts, parse in zip(unchecked, self.analyser.nouns([facts.text for facts in unchecked]), strict=True):
-            facts.is_weak = parse.lacks_verb
-        return any(facts.is_weak for facts in unchecked)
+    def _make_up_the_number(self) -> None:
+        """The last resorts: a sentence whose neighbour is missing, then a look-alike with a detail of its own."""
+        for is_acceptable in (self._is_new, self.said.lacks_a_detail_of):
+            for index in self.ranked:
+                fits = self.room and self.budget.cost(self.candidates.sentences[index]) <= self.room
+                if fits and is_acceptable(index):
+                    self._take(index)
+
+    def _is_new(self, index: int) -> bool:
+        return index not in self.paraphrases and not self.said.has_the_words_of(index)
 
     def _unit(self, index: int) -> list[int] | None:
-        if index in self.chosen:
+        if not self._is_new(index):
             return None
         unit = [index]
-        while self._facts(unit[0]).leans:
-            before = self.candidates.predecessor(unit[0])
-            if before in self.chosen:
-                break
+        while self._facts(unit[0]).leans and (before := self.candidates.predecessor(unit[0])) not in self.chosen:
             if before is None or len(unit) == _LONGEST_CHAIN:
                 return None
             unit.insert(0, before)
         while (rest := self._facts(unit[-1]).completion) is not None and rest not in self.chosen:
             unit.append(rest)
-        return unit if self.rejected.isdisjoint(unit) else None
+        return unit if all(map(self._is_new, unit)) else None
 
     def _worth(self, unit: list[int]) -> float:
         known = set(self.introduced)
         total = 0.0
         for index in unit:
             facts = self._facts(index)
-            worth = self.salience[index] * (1 - self.closeness[index])
-            total += worth * (WEAK if facts.is_weak else 1) * (1 if facts.assumed <= known else UNINTRODUCED)
+            worth = self.salience[index] * (1 - self.said.closeness[index])
+            total += worth * (_WEAK if facts.is_weak else 1) * (1 if facts.assumed <= known else _UNINTRODUCED)
             known |= facts.introduced
         return total / len(unit)
 
-    def _try(self, unit: list[int]) -> bool:
-        if repeated := {index for index in unit if self._repeats(index)}:
-            self.rejected |= repeated
-            return False
-        vectors = self.candidates.space.vectors
-        for index in unit:
-            facts = self._facts(index)
-            if len(self.chosen) < _LONGEST_COMPARED:
-                self.meanings.append(self.analyser.meanings([facts.text])[0])
-            self.chosen[index] = None
-            self.room -= facts.cost
-            self.introduced |= facts.introduced
-            self.texts_chosen.add(facts.text.casefold())
-            self.closeness = np.maximum(self.closeness, np.minimum(vectors @ vectors[[index]].toarray()[0], 1))
-        return True
+    def _demote_fragments(self, unit: list[int]) -> bool:
+        """A caption without a verb looks like prose until parsed, which only a sentence about to be taken is."""
+        unchecked = [index for index in unit if not self._facts(index).is_weak]
+        parses = self.analyser.nouns([self.candidates.sentences[index].text for index in unchecked])
+        for index, parse in zip(unchecked, parses, strict=True):
+            self._facts(index).is_weak = parse.lacks_verb
+        return any(parse.lacks_verb for parse in parses)
 
-    def _repeats(self, index: int) -> bool:
-        facts = self._facts(index)
-        if index in self.rejected or facts.text.casefold() in self.texts_chosen or self.closeness[index] > 0.95:
-            return True
-        if not self.chosen or len(self.chosen) >= _LONGEST_COMPARED:
-            return bool(self.closeness[index] > SAME_WORDS)
-        alike = np.stack(self.meanings) @ self.analyser.meanings([facts.text])[0]
-        for other, meaning in zip(self.chosen, alike, strict=False):
-            shared = len(facts.terms & self._facts(other).terms)
-            fewer = min(len(facts.terms), len(self._facts(other).terms))
-            if meaning > SAME_MEANING or (fewer > 2 and shared >= CONTAINED * fewer):
-                return True
-        return bool(self.closeness[index] > SAME_WORDS and len(facts.terms) > 3)
+    def _take(self, index: int) -> None:
+        self.chosen[index] = None
+        self.room -= self._facts(index).cost
+        self.introduced |= self._facts(index).introduced
+        self.said.add(index)
 
-    def _facts(self, index: int) -> "_Facts":
+    def _facts(self, index: int) -> _Facts:
         if index not in self.facts:
-            self.facts[index] = _Facts(self, index)
+            candidates, sentence = self.candidates, self.candidates.sentences[index]
+            self.facts[index] = _Facts(
+                cost=self.budget.cost(sentence),
+                leans=candidates.leans(index),
+                completion=candidates.completion(index),
+                is_weak=candidates.is_weak(index),
+                introduced=self.people.introduced(sentence.text),
+                assumed=self.people.assumed(sentence.text),
+            )
         return self.facts[index]
-
-
-class _Facts:
-    """Worked out only for sentences that come into question."""
-
-    def __init__(self, selection: Selection, index: int) -> None:
-        candidates = selection.candidates
-        self.text = candidates.sentences[index].text
-        self.cost = selection.budget.cost(candidates.sentences[index])
-        self.leans = candidates.leans(index)
-        self.completion = candidates.completion(index)
-        self.is_weak = candidates.is_weak(index)
-        self.terms = set(terms(self.text, candidates.corpus.language))
-        self.introduced = selection.people.introduced(self.text)
-        self.assumed = selection.people.assumed(self.text)

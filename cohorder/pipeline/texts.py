@@ -33,7 +33,7 @@ def make_text(
     if isinstance(given, str):
         if not has_words(given):
             raise CohorderError(f"{name} has no sentences: it {'holds no words' if given.strip() else 'is empty'}.")
-        _check_size([given], name)
+        limits.check_size([given], name, limits.TEXT_CHARACTERS)
         if not options.lines:
             return _split([finish(Document(given), options.date_order)], options, source, corpus)
         given = split_lines(given)
@@ -42,7 +42,7 @@ def make_text(
         raise CohorderError("Give one string to split, or a list of strings, one for each sentence.")
     if not any(sentence.strip() for sentence in sentences):
         raise CohorderError(f"{name} has no sentences: it is empty.")
-    _check_size(sentences, name)
+    limits.check_size(sentences, name, limits.TEXT_CHARACTERS)
     if len(sentences) > limits.TEXT_SENTENCES:
         raise limits.exceeded(name, limits.TEXT_SENTENCES, "sentences")
     for number, sentence in enumerate(sentences, 1):
@@ -60,21 +60,15 @@ def read_text(path: Path, options: Options, corpus: Corpus | None = None) -> Tex
     name = display_name(path)
     if options.lines:
         return make_text(read_lines(path, options), options, source=name, corpus=corpus)
-    documents = read_file(path, options)
+    documents = read_file(path, options, limits.TEXT_CHARACTERS)
     if len(documents) > 1:
         raise CohorderError(f"{name} holds {len(documents):,} texts. Use `cohorder batch` to treat each on its own.")
-    _check_size([documents[0].text], name)
     return _split(documents, options, name, corpus)
 
 
 def _split(documents: list[Document], options: Options, source: str | None, corpus: Corpus | None) -> Text:
     sentences = [sentence.text for sentence in make_corpus(documents, options.language).sentences]
     return make_text(sentences, options, source=source, corpus=corpus)
-
-
-def _check_size(parts: Sequence[str], name: str) -> None:
-    if sum(map(len, parts)) > limits.TEXT_CHARACTERS:
-        raise limits.exceeded(name, limits.TEXT_CHARACTERS, "characters")
 
 
 class _InLanguage(Protocol):

@@ -41,6 +41,13 @@ class DateReader:
         match = _DAY_FIRST.search(spaced)
         return _spelled(match[0], detect_language(self.text)) if match else None
 
+    def stated(self, value: str) -> datetime.date | None:
+        """Like `in_value`, for a field that is meant to be a date."""
+        date = self.in_value(value)
+        if date is None and not _YEAR_LAST.search(value):
+            notice(f"{self.name}: cannot read the date {value[:40]!r}. Write it as YYYY-MM-DD.")
+        return date
+
     def is_date_line(self, line: str) -> bool:
         """Whether the line is a date, perhaps with a label, a time or a byline, and not prose that mentions one."""
         if not could_be_date_line(line):

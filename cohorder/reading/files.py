@@ -29,9 +29,12 @@ def display_name(path: Path) -> str:
     return "standard input" if path == STANDARD_INPUT else str(path)
 
 
-def read_file(path: Path, options: Options) -> list[Document]:
+def read_file(path: Path, options: Options, most_characters: int = limits.TOTAL_CHARACTERS) -> list[Document]:
     name = display_name(path)
-    documents = to_documents(_contents(path, name, options.encoding), name, options, numbered=is_json_lines(path))
+    contents = _contents(path, name, options.encoding)
+    # Before normalising, so that a refusal is quick.
+    limits.check_size([block for content in contents for block in content.blocks], name, most_characters)
+    documents = to_documents(contents, name, options, numbered=is_json_lines(path))
     if not any(has_words(document.text) for document in documents):
         raise _no_text(name, "".join(document.text for document in documents))
     return documents
@@ -92,9 +95,8 @@ def _contents(path: Path, name: str, encoding: str | None) -> list[Content]:
 
 def _text_contents(text: str, name: str, suffix: str) -> list[Content]:
     is_html = suffix in _HTML or _OPENS_AS_HTML.match(text[:500])
-    most = limits.MARKUP_CHARACTERS if is_html or suffix in _MARKDOWN else limits.TOTAL_CHARACTERS
-    if len(text) > most:
-        raise limits.exceeded(name, most, "characters")
+    if is_html or suffix in _MARKDOWN:
+        limits.check_size([text], name, limits.MARKUP_CHARACTERS)
     if is_html:
         from cohorder.reading.formats.html import read_html
 

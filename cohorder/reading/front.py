@@ -37,7 +37,7 @@ def finish(
 
     candidates = (
         lambda: document.date,
-        lambda: stated_date and dates.in_value(stated_date),
+        lambda: stated_date and dates.stated(stated_date),
         lambda: date_line and dates.in_line(date_line),
         lambda: dates.in_value(PurePath(document.name).name),
         lambda: saved_date and dates.in_value(saved_date),

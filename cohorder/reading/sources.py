@@ -54,7 +54,7 @@ def make_corpus(documents: Sequence[Document], language: str | None) -> Corpus:
     """Splits documents that `read_documents` returned."""
     if not any(has_words(document.text) for document in documents):
         raise CohorderError("The documents have no sentences: they hold no words.")
-    limits.check_sentence_estimate(document.text for document in documents)
+    limits.check_size([document.text for document in documents], "The input")
     language = language or main_language(documents)
     sentences: list[Sentence] = []
     for number, document in enumerate(documents):
@@ -64,8 +64,7 @@ def make_corpus(documents: Sequence[Document], language: str | None) -> Corpus:
 
 def _read_source(source: object, options: Options, seen: set[str]) -> Iterator[Document]:
     if isinstance(source, Document):
-        if len(source.text) > limits.TOTAL_CHARACTERS:
-            raise limits.exceeded(source.name or "A document", limits.TOTAL_CHARACTERS, "characters")
+        limits.check_size([source.text], source.name or "A document")
         yield finish(source, options.date_order)
         return
     if not isinstance(source, str | os.PathLike):
@@ -85,6 +84,10 @@ def _read_source(source: object, options: Options, seen: set[str]) -> Iterator[D
 
 def _read_folder(folder: Path, options: Options, seen: set[str]) -> Iterator[Document]:
     files = list(_walk(folder, set()))
+    sizes = [path.stat().st_size for path in files if path.suffix.lower() == ".txt" and os.path.isfile(path)]
+    # A single file that is too large is only skipped.
+    if sum(size for size in sizes if size <= limits.TOTAL_CHARACTERS) > limits.FILE_BYTES:
+        raise limits.exceeded(f"The text in {folder}", limits.FILE_BYTES, "bytes")
     found = False
     with progress("Reading", len(files), "files") as advance:
         for path in files:

@@ -54,5 +54,5 @@ def _misplaced(chances: np.ndarray, previous: int) -> str:
     if chances[Relation.INTRUDER] > _LIKELY:
         return "changes the subject"
     if chances[Relation.SWAPPED] + chances[Relation.EARLIER] > _LIKELY:
-        return f"would read better before sentence {previous}"
+        return f"starts afresh, or belongs before sentence {previous}"
     return "something seems to be missing before it"

@@ -1,6 +1,7 @@
 """The training loop."""
 
 import hashlib
+import json
 import math
 import random
 import time
@@ -14,11 +15,12 @@ from cohorder.analysis.transformer.devices import choose_device, has_bfloat16
 from cohorder.architecture import Architecture
 from cohorder.errors import CohorderError
 from cohorder.evaluation.agreement import kendall_tau
+from cohorder.options import changed_fields
 from cohorder.ordering.neural.inputs import Batch, prepare
 from cohorder.ordering.neural.search import beam_search
 from cohorder.ordering.neural.storage import Model, bilstm_model, load_model, save_model, transformer_model
 from cohorder.reporting import notice, progress
-from cohorder.resources.folders import orderer_folder
+from cohorder.resources.folders import network_folder, orderer_folder
 from cohorder.training.analysed import Passage, analyse
 from cohorder.training.checkpoint import CHECKPOINT, Progress, load_checkpoint, save_checkpoint
 from cohorder.training.objective import loss, make_optimiser, rate_factor
@@ -62,7 +64,7 @@ def train(
 
 def _first_model(passages: Texts, architecture: Architecture, recipe: Recipe) -> Model:
     if recipe.start_from:
-        return load_model(orderer_folder(recipe.start_from))
+        return load_model(network_folder(orderer_folder(recipe.start_from)))
     if architecture.encoder != "bilstm":
         return transformer_model(architecture)
     tokenizer = vocabulary(sentence for passage in passages for sentence in passage)
@@ -78,7 +80,8 @@ class _Run:
 
     def fit(self, texts: Texts, validation: Texts) -> float:
         recipe, checkpoint = self.recipe, self.folder / CHECKPOINT
-        run = hashlib.sha256(repr((texts, validation, self.model.architecture, recipe)).encode()).hexdigest()
+        settings = [changed_fields(self.model.architecture), changed_fields(recipe)]
+        run = hashlib.sha256(json.dumps([texts, validation, settings], default=str).encode()).hexdigest()
         state = load_checkpoint(checkpoint, self.model, self.optimiser, run) if checkpoint.exists() else Progress(run)
         if not state.step and (self.folder / "model.safetensors").exists() and not checkpoint.exists():
             raise CohorderError(f"{self.folder} has no checkpoint to resume. To train its model further, use --from.")

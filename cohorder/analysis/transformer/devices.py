@@ -8,9 +8,12 @@ from typing import TypeVar
 import torch
 
 from cohorder.errors import ResourceError
+from cohorder.reporting import progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_BATCHES_WORTH_A_BAR = 8
 
 
 def choose_device(name: str) -> torch.device:
@@ -67,8 +70,11 @@ def in_batches(
         batches[-1].append(index)
         room -= sizes[index]
     results: dict[int, Result] = {}
-    for batch in batches:
-        results.update(zip(batch, halving(work, [items[index] for index in batch]), strict=True))
+    is_long = len(batches) > _BATCHES_WORTH_A_BAR
+    with progress("Analysing", len(items), "") if is_long else nullcontext(lambda steps: None) as advance:
+        for batch in batches:
+            results.update(zip(batch, halving(work, [items[index] for index in batch]), strict=True))
+            advance(len(batch))
     return [results[index] for index in range(len(items))]
 
 

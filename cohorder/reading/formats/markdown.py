@@ -11,6 +11,7 @@ from cohorder.characters import ESCAPE_SEQUENCE
 from cohorder.reading.formats import Content
 
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(\s*[\w#].*?\n)(?:\1|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
+_LONGEST_FRONT_MATTER = 50_000
 _FIELD = re.compile(r"^(\w+) ?[:=] ?[\"']?(.*?)[\"']?[ \t]*$", re.MULTILINE)
 _FOOTNOTE_MARK = re.compile(r"\[\^\w{1,20}\]:?")
 _FORMATTING_TAG = re.compile(
@@ -22,7 +23,7 @@ _BLOCK_MARKUP = re.compile(r"<!--.*?(?:-->|$)|<(script|style|pre|table)\b.*?(?:<
 def read_markdown(text: str) -> Content:
     content = Content()
     text = ESCAPE_SEQUENCE.sub("", text).replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
-    if (front := _FRONT_MATTER.match(text)) and (fields := _fields(front[2])):
+    if (front := _FRONT_MATTER.match(text[:_LONGEST_FRONT_MATTER])) and (fields := _fields(front[2])):
         content.title = fields.get("title")
         content.stated_date = fields.get("date") or fields.get("published") or fields.get("pubdate") or ""
         text = text[front.end() :]
