@@ -68,6 +68,8 @@ def _arrange(texts: list[Text], arranger: Arranger, advise: bool) -> tuple[list[
     orders = arranger.order(drafts)
     if not (options.if_better or advise):
         return drafts, orders
+    if advise and options.order in ("neural", "ga") and any(order[1:] and order == sorted(order) for order in orders):
+        notice("The input's order was about as good as any, so nothing moved.")
     moved = [at for at, order in enumerate(orders) if order != sorted(order) and len(order) <= limits.SEARCH_SENTENCES]
     for at, is_good in zip(moved, arranger.already_good([drafts[at] for at in moved]), strict=True):
         if is_good and options.if_better:

@@ -12,7 +12,10 @@ _YEAR_FIRST = re.compile(rf"(?<!\d)({_YEAR})(?:[-_./年] ?(\d\d?)[-_./月] ?(\d\
 _YEAR_LAST = re.compile(rf"(?<![\d.])(\d\d?)([-_./]) ?(\d\d?)\2 ?({_YEAR})(?!\d)")
 _HAS_YEAR = re.compile(rf"(?<!\d){_YEAR}(?!\d)")
 _LABEL = re.compile(r"^(?:(?:first |last )?(?:published|posted|updated|dated?)(?: on)?:? |[^\d:]{2,20}: )", re.I)
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_MONTH = (
+    r"(?:january|february|march|april|may|june|july|august|september|october|november|december"
+    r"|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.?"
+)
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _SPELLED = re.compile(rf"(?<![a-z\d])(?:{_MONTH} {_DAY}|{_DAY} (?:of )?{_MONTH}),? {_YEAR}", re.I)
 _DAY_FIRST = re.compile(rf"(?<!\d)\d\d?(?:\.|er)? (?:de )?[^\s\d]{{3,15}} (?:del? )?{_YEAR}")
@@ -57,7 +60,8 @@ class DateReader:
             rest = re.findall(r"[^\W\d]+", f"{bare[: match.start()]} {bare[match.end() :]}")
             is_set_apart = not bare[: match.start()].strip() or not re.search(r"[a-z] $", bare[: match.start()])
             labels_only = all(not word.islower() or word in ("at", "am", "pm", "a", "p", "m") for word in rest)
-            return labels_only and len(rest) <= 6 and (is_set_apart or len(rest) == 1)
+            if labels_only and len(rest) <= 6 and (is_set_apart or len(rest) == 1):
+                return True
         language = detect_language(self.text)
         match = _DAY_FIRST.search(bare)
         if language == "en" or not match or ends_sentence(line) or len(bare.split()) > len(match[0].split()) + 4:
