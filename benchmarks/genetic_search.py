@@ -18,7 +18,7 @@ from cohorder.ordering.genetic.terms import Neighbours, Pairs, rescaled, weighte
 from cohorder.ordering.neural.orderer import NeuralOrderer
 from cohorder.pipeline.order import make_draft
 
-STOCK_RUNS = 2
+STOCK_RUNS = 1
 
 
 def optimum(neighbours: np.ndarray, pairs: np.ndarray) -> float:

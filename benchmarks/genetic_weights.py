@@ -41,7 +41,7 @@ def measure(problems: Sequence[Problem]) -> list[tuple[float, float]]:
 
 
 if __name__ == "__main__":
-    given = arguments(__doc__, texts=150)
+    given = arguments(__doc__, texts=100)
     paths = ordering_set(given.data, "allsides/val"), given.data / "clusters" / "multinews-val.jsonl.gz"
     columns = [measure(load_problems(path, Options(language="en"), first=10, limit=given.texts)) for path in paths]
     print_row("Fitness", "Bare: tau", "Right neighbours", "Extracts: tau", "Right neighbours", header=True)

@@ -10,7 +10,7 @@ from cohorder.options import Options
 from cohorder.pipeline.order import permutations
 
 if __name__ == "__main__":
-    given = arguments(__doc__, texts=400)
+    given = arguments(__doc__, texts=300)
     options = Options(language="en", if_better=True)
     problems = load_problems(ordering_set(given.data, "multinews/val"), options, limit=given.texts)
     shuffled = [each.text for each in problems]

@@ -20,7 +20,7 @@ from cohorder.pipeline.order import make_draft
 from cohorder.scoring.flow import flow
 
 FOLDS = 5
-FLOW_SAMPLE = 60
+FLOW_SAMPLE = 40
 OPTIONS = Options(language="en")
 ANALYSER = Analyser("en", OPTIONS)
 
