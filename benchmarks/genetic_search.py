@@ -55,7 +55,7 @@ def compare(entities: np.ndarray, precedence: np.ndarray, with_stock: bool) -> l
 
 
 if __name__ == "__main__":
-    given = arguments(__doc__, texts=100)
+    given = arguments(__doc__, texts=60)
     options = Options(language="en")
     analyser = Analyser("en", options)
     problems = load_problems(ordering_set(given.data, "multinews/val"), options)

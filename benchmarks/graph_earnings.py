@@ -10,7 +10,7 @@ from cohorder.training.settings import Recipe
 VARIANTS = {"sek-graph": "Whole", "se-graph": "No WordNet edges", "s-graph": "No entity nodes"}
 
 if __name__ == "__main__":
-    given = arguments(__doc__, epochs=1.0)
+    given = arguments(__doc__, epochs=0.7)
     training, validation = (
         [ordering_set(given.data, f"{name}/{split}") for name in ("allsides", "wikipedia")]
         for split in ("train", "val")
@@ -19,7 +19,7 @@ if __name__ == "__main__":
     problems = [
         each
         for name in sets
-        for each in load_problems(ordering_set(given.data, f"{name}/val"), Options(language="en"), first=8, limit=200)
+        for each in load_problems(ordering_set(given.data, f"{name}/val"), Options(language="en"), first=8, limit=130)
     ]
     print_row("Network", "Tau", "Change (95% interval)", header=True)
     whole = None

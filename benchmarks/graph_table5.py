@@ -10,7 +10,7 @@ from cohorder.pipeline.summarize import summarize_corpora
 from cohorder.pipeline.texts import make_text
 
 if __name__ == "__main__":
-    given = arguments(__doc__, clusters=40)
+    given = arguments(__doc__, clusters=30)
     print_row("Data", "Embedder", "Rank order", "Source order", "Reordered", "Over rank", "Over source", header=True)
     for name in ("multiling2011", "multinews-val"):
         clusters = load_clusters(

@@ -2,13 +2,13 @@
 
 import argparse
 import json
-import logging
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from cohorder.architecture import ENCODER_DEFAULTS, Architecture
+from cohorder.cli.terminal import reporting
 from cohorder.evaluation.orders import evaluate_orders, load_problems
 from cohorder.options import Options
 from cohorder.training.data import read_texts
@@ -26,8 +26,6 @@ def arguments(description: str | None, **extra: Any) -> argparse.Namespace:
     parser.add_argument("--runs", type=Path, default=Path("runs"), help="where models and results are kept")
     for name, default in extra.items():
         parser.add_argument(f"--{name.replace('_', '-')}", type=type(default), default=default)
-    logging.basicConfig(format="%(asctime)s %(message)s")
-    logging.getLogger("cohorder").setLevel(logging.INFO)
     return parser.parse_args()
 
 
@@ -46,7 +44,8 @@ def trained(folder: Path, training: Sequence[Path], validation: Sequence[Path], 
     if not done.exists():
         architecture = Architecture(**ENCODER_DEFAULTS[network.get("encoder", "minilm")] | network)
         texts, held_out = ([text for path in paths for text in _texts(path)] for paths in (training, validation))
-        train(texts, held_out, folder, architecture, recipe, resume=True)
+        with reporting(quiet=False):
+            train(texts, held_out, folder, architecture, recipe, resume=True)
         done.touch()
     return folder
 
