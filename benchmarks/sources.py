@@ -64,7 +64,7 @@ def main() -> None:
     show("The writers' own", [np.argsort(right).tolist() for right in places], drafts, places)
 
     # Every other sentence of one article, shuffled, with that article as the source.
-    articles = load_problems(ordering_set(data, "wikinews/val"), OPTIONS, limit=100)
+    articles = load_problems(ordering_set(data, "wikinews/val"), OPTIONS, limit=50)
     tau = single_document_tau([each.text.given for each in articles], [each.places for each in articles])
     print(f"\nExtracts of one document: tau {tau:.3f}")
 

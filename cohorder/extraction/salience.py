@@ -9,7 +9,7 @@ from cohorder.extraction.lexrank import lexrank
 from cohorder.reporting import notice
 
 POSITION_DECAY = 0.8
-_STRAY = 0.6
+_STRAY = 0.35
 _QUERY_SHARE = 0.85
 
 

@@ -1,5 +1,6 @@
 """Fills a budget with salient sentences that add something and can be understood where they will stand."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,7 @@ _UNINTRODUCED, _WEAK = 0.6, 0.3
 # Shares of a word budget: the last is not spent on a fragment, and the very last not on an aside.
 _LAST_WORDS, _VERY_LAST_WORDS = 0.3, 0.14
 _ASIDE = 0.5
+_SAME_SOURCE = 1.0
 _LONGEST_CHAIN = 3
 _SHORTLIST = 150
 _MOST_FRUITLESS_SHORTLISTS = 20
@@ -41,6 +43,7 @@ class Selection:
         self.said = Said(candidates, analyser)
         self.chosen: dict[int, None] = {}
         self.room = budget.amount
+        self.taken_from: Counter[int | None] = Counter()
         self.paraphrases: set[int] = set()
         self.introduced: set[str] = set()
         self.facts: dict[int, _Facts] = {}
@@ -118,7 +121,10 @@ class Selection:
             worth = self.salience[index] * (1 - self.said.closeness[index])
             total += worth * (_WEAK if facts.is_weak else 1) * (1 if facts.assumed <= known else _UNINTRODUCED)
             known |= facts.introduced
-        return total / len(unit)
+        # Of several reports on one story, each usually has news of its own.
+        return (
+            total / len(unit) / (1 + _SAME_SOURCE * self.taken_from[self.candidates.sentences[unit[0]].document]) ** 0.5
+        )
 
     def _demote_fragments(self, unit: list[int]) -> bool:
         """A caption without a verb looks like prose until parsed, which only a sentence about to be taken is."""
@@ -132,6 +138,7 @@ class Selection:
         self.chosen[index] = None
         self.room -= self._facts(index).cost
         self.introduced |= self._facts(index).introduced
+        self.taken_from[self.candidates.sentences[index].document] += 1
         self.said.add(index)
 
     def _facts(self, index: int) -> _Facts:

@@ -19,14 +19,14 @@ _RULE = 25.0
 class Weights:
     """The first four are log odds that one sentence precedes another, fitted by benchmarks/sources.py."""
 
-    network: float = 0.25
-    place: float = 0.35
-    same_document: float = 0.9
+    network: float = 0.29
+    place: float = 0.29
+    same_document: float = 0.88
     document_order: float = 0.15
 
-    pointer: float = 0.2
+    pointer: float = 0.1
     adjacent: float = 0.5
-    same_source: float = 0.4
+    same_source: float = 0.1
     earlier_date: float = 2.0
     introduction: float = 1.5
     only_document: float = 6.0
