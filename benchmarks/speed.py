@@ -92,7 +92,7 @@ def batches(news: list[list[str]], scratch: Path, rows: int) -> None:
 
 
 if __name__ == "__main__":
-    given = arguments(__doc__, repeats=3, rows=768, only="")
+    given = arguments(__doc__, repeats=2, rows=384, only="")
     allsides = read_texts([ordering_set(given.data, "allsides/train")], Options(language="en"))
     print(f"{os.cpu_count()} cores\n")
     with tempfile.TemporaryDirectory() as temporary:

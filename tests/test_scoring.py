@@ -72,6 +72,10 @@ def test_explain_names_the_causes(run):
     assert "repeats sentence 2" in causes[2]
 
 
+def test_a_short_opening_is_not_blamed():
+    assert cohorder.score(["Norwell Mills shut in May.", "It reopened a month later."]).opening.causes == ()
+
+
 def test_fail_under_is_a_gate(run):
     assert "flow" in run("score", "-", "--fail-under", "flow=0.5", stdin=" ".join(STORY)).stdout
     failed = run("score", "-", "--fail-under", "flow=0.5", stdin=" ".join(STORY[::-1]), status=1)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from cohorder.batch.rows import Chunk, Done
 
 CHUNK_ROWS = {"summarize": 8, "order": 32, "score": 32}
-_CHUNKS_WORTH_A_WORKER = 4
+_CHUNKS_WORTH_A_WORKER = 2
 _MOST_DEFAULT_JOBS = 8
 _MOST_NOTICES = 20
 

@@ -6,22 +6,25 @@ import numpy as np
 
 from cohorder.analysis.dependence import People, dependence
 from cohorder.analysis.relations import Relation
+from cohorder.characters import count_words
 from cohorder.scoring.flow import Flow
 
 WEAK = 0.4
 _LIKELY = 0.5
+_USUAL_OPENING_WORDS = 15
 
 
 def causes(sentences: Sequence[str], flow: Flow, language: str) -> list[tuple[str, ...]]:
     """One tuple for each sentence: the first for the opening, the others for the step that leads to it."""
     found: list[list[str]] = [_leaning(sentences[0], language, is_opening=True)]
-    if flow.opening < WEAK and not found[0]:
+    # The judge learned from articles, whose openings are long: it doubts any short one.
+    if flow.opening < WEAK and not found[0] and count_words(sentences[0]) >= _USUAL_OPENING_WORDS:
         found[0].append("does not read as an opening")
     for number, step in enumerate(flow.steps, 1):
         if step.repeats is not None:
             found.append([f"repeats sentence {step.repeats + 1}"])
         elif step.flow < WEAK:
-            found.append([*_leaning(sentences[number], language, is_opening=False), _misplaced(step.relations, number)])
+            found.append([*_leaning(sentences[number], language, is_opening=False), _misplaced(step.relations)])
         else:
             found.append([])
 
@@ -50,9 +53,9 @@ def _leaning(sentence: str, language: str, *, is_opening: bool) -> list[str]:
     ]
 
 
-def _misplaced(chances: np.ndarray, previous: int) -> str:
+def _misplaced(chances: np.ndarray) -> str:
     if chances[Relation.INTRUDER] > _LIKELY:
         return "changes the subject"
     if chances[Relation.SWAPPED] + chances[Relation.EARLIER] > _LIKELY:
-        return f"starts afresh, or belongs before sentence {previous}"
+        return "starts afresh, or belongs earlier"
     return "something seems to be missing before it"
