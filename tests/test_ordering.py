@@ -64,7 +64,11 @@ def test_orders_without_their_sources(run):
 
 @pytest.mark.parametrize("options", [{}, {"order": "ga"}, {"model": "large"}])
 def test_a_shuffled_story_is_put_right(options):
-    story = [STORY[0], STORY[1], STORY[4]]
+    story = [
+        "A ferry carrying 200 people ran aground off the coast of Norway on Monday, officials said.",
+        "The ferry's captain, Ola Berg, said that the engine had failed.",
+        "He added that all of the passengers were safe.",
+    ]
     assert cohorder.order(story[::-1], **options).text == "\n".join(story)
 
 
