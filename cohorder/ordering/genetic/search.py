@@ -13,7 +13,7 @@ from cohorder.ordering.genetic.settings import Settings
 from cohorder.ordering.genetic.terms import Term
 
 _TOURNAMENT = 3
-_STALE_GENERATIONS = 8
+_STALE_GENERATIONS = 20
 _CLIMBERS = 3
 _LONGEST_MOVED_RUN = 3
 # Scoring an order costs the square of its length, so long texts try a sample of the moves, and fewer times.
