@@ -1,0 +1,39 @@
+"""Put the text back beside the labels of corpora/labels, for training or for `cohorder evaluate summarize`.
+
+python scripts/join_labels.py DATA corpora/labels/multinews.jsonl > multinews.jsonl
+"""
+
+import argparse
+import json
+from functools import cache
+from pathlib import Path
+
+from cohorder.reading.jsonl import Row, read_rows
+
+
+@cache
+def rows_by_id(path: Path) -> dict[str, Row]:
+    return {row["id"]: row for row in read_rows(path, dict)}
+
+
+def joined(labels: Row, data: Path) -> Row:
+    """Each document is cut after its last labelled sentence."""
+    rows = rows_by_id(data / f"{labels['file']}.jsonl.gz")
+    cluster = rows[labels["id"]] if "texts" not in labels else {"documents": [rows[each] for each in labels["texts"]]}
+    ends = {document: end for document, _, end in labels["sentences"]}
+    documents = [each | {"text": each["text"][: ends.get(at, 0)]} for at, each in enumerate(cluster["documents"])]
+    return (
+        {name: cluster[name] for name in ("language", "references") if name in cluster}
+        | labels
+        | {"documents": documents}
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path, help="the folder that corpora/README.md describes")
+    parser.add_argument("labels", nargs="+", type=Path)
+    given = parser.parse_args()
+    for path in given.labels:
+        for labels in read_rows(path, dict):
+            print(json.dumps(joined(labels, given.data)))
