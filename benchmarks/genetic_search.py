@@ -71,7 +71,9 @@ if __name__ == "__main__":
         header=True,
     )
     for low, high in ((4, 8), (12, 15)):
-        drafts = [make_draft(each.text, options) for each in problems if low <= len(each.places) <= high][: given.texts]
+        drafts = [make_draft(each.text, analyser) for each in problems if low <= len(each.places) <= high][
+            : given.texts
+        ]
         rows = [
             compare(
                 rescaled(common_entities(Context(draft, analyser, lambda table=table: table))),

@@ -27,7 +27,7 @@ CANDIDATES = [
 def measure(problems: Sequence[Problem]) -> list[tuple[float, float]]:
     options = Options(language="en", order="ga")
     analyser = Analyser("en", options)
-    drafts = [make_draft(problem.text, options) for problem in problems]
+    drafts = [make_draft(problem.text, analyser) for problem in problems]
     estimates = NeuralOrderer(analyser).precedence(drafts)
     figures = []
     for weights in CANDIDATES:

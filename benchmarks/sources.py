@@ -47,8 +47,11 @@ def show(name: str, orders: list[list[int]], drafts: list[Draft], places: list[n
 def main() -> None:
     data = arguments(__doc__).data
     problems = load_problems(data / "clusters" / "multinews-val.jsonl.gz", OPTIONS)
-    drafts, places = [make_draft(each.text, OPTIONS) for each in problems], [np.array(each.places) for each in problems]
-    bare = [make_draft(replace(each.text, corpus=None), OPTIONS) for each in problems]
+    drafts, places = (
+        [make_draft(each.text, ANALYSER) for each in problems],
+        [np.array(each.places) for each in problems],
+    )
+    bare = [make_draft(replace(each.text, corpus=None), ANALYSER) for each in problems]
     network = [np.log(table + 1e-6) - np.log(table.T + 1e-6) for table in NeuralOrderer(ANALYSER).precedence(bare)]
     print(fit(drafts, network, places), end="\n\n")
 

@@ -15,6 +15,7 @@ ESCAPE_SEQUENCE = re.compile(
 # Control codes but tab and line feed, overrides of text direction, and lone surrogates.
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
+_QUOTED = re.compile(r"\"[^\"]*\"|“[^”\"]*[”\"]|«[^»]*»|„[^“”]*[“”]")
 _UNSPACED_WORD = re.compile(f"[{HAN_AND_KANA}]{{1,2}}|[^\\W{HAN_AND_KANA}]+")
 
 
@@ -38,3 +39,16 @@ def count_words(text: str) -> int:
     if text.isascii() or not UNSPACED.search(text):
         return len(runs)
     return sum(max(1, len(_UNSPACED_WORD.findall(run))) if UNSPACED.search(run) else 1 for run in runs)
+
+
+def without_quotations(text: str) -> str:
+    """`text` with each whole quotation blanked out, so that offsets still hold."""
+    return _QUOTED.sub(lambda match: " " * len(match[0]), text)
+
+
+def leaves_quotation_open(text: str) -> bool:
+    return bool(re.search(r"(?:^|[ (:])[\"“«„]\S", without_quotations(text)))
+
+
+def closes_earlier_quotation(text: str) -> bool:
+    return bool(re.search(r"[^\s\d][\"”»](?!\w)", without_quotations(text)))

@@ -9,7 +9,8 @@ from typing import Any
 
 from cohorder.errors import OptionError, require_choice
 
-ORDERS = ("neural", "ga", "source", "place", "chronological", "majority", "augmented", "thematic", "rank")
+SEARCHES = ("neural", "ga")
+ORDERS = (*SEARCHES, "source", "place", "chronological", "majority", "augmented", "thematic", "rank")
 SUMY_EXTRACTORS = (
     "sumy-lexrank", "sumy-textrank", "sumy-lsa", "sumy-luhn", "sumy-sumbasic", "sumy-kl", "sumy-reduction",
 )  # fmt: skip

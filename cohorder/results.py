@@ -112,6 +112,7 @@ class Report:
     """The detail behind a result, for explanations and pages.
 
     `origins[k]` is the place in `before` of the k-th output sentence, or None if it was not there.
+    `bonded` has the places of those that depend on the sentence before them, as far as their sources show.
     """
 
     before: Score
@@ -119,6 +120,7 @@ class Report:
     origins: tuple[int | None, ...]
     excerpts: tuple[Excerpt | None, ...]
     fitness: tuple[FeatureChange, ...] = ()
+    bonded: frozenset[int] = frozenset()
 
     def explanation(self) -> dict[str, Any]:
         if not self.after.explained:
@@ -144,8 +146,30 @@ class Ordering:
 
 
 @dataclass(frozen=True)
+class Doubt:
+    """A fault that a summary's sentence, counted from 0, is likely to have."""
+
+    sentence: int
+    kind: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """How many of the documents that were read a summary draws on, and the first and last of their dates."""
+
+    used: int
+    read: int
+    first_date: str | None
+    last_date: str | None
+
+
+@dataclass(frozen=True)
 class Summary:
-    """With `cite`, `citations` lists the sources in the order of their numbers."""
+    """With `cite`, `citations` lists the sources in the order of their numbers.
+
+    `doubts` is None for the baseline extractors, which look for no faults.
+    """
 
     text: str
     order: str
@@ -155,9 +179,14 @@ class Summary:
     signature: str
     report: Report = field(repr=False)
     citations: tuple[str, ...] = ()
+    coverage: Coverage | None = None
+    doubts: tuple[Doubt, ...] | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        return _shared_fields(self, **({"citations": list(self.citations)} if self.citations else {}))
+        return _shared_fields(self, **({"citations": list(self.citations)} if self.citations else {})) | {
+            "coverage": self.coverage and asdict(self.coverage),
+            "doubts": None if self.doubts is None else [asdict(doubt) for doubt in self.doubts],
+        }
 
 
 def _shared_fields(result: Ordering | Summary, **own: Any) -> dict[str, Any]:

@@ -121,7 +121,9 @@ def test_markup_in_a_text_stays_text(run):
 
 
 def test_text_that_makes_splitters_backtrack(run, write, summary_of):
-    assert summary_of("Readings follow.[" + " ".join(["123"] * 40) + "]")[0].startswith("Readings follow.")
+    readings = "Readings follow.[" + " ".join(["123"] * 40) + "]"
+    assert "".join(units(run, readings)) == readings
+    assert summary_of(readings)[0] in readings
     line = write("line.txt", "word " * 10_000)
     for command in ("summarize", "order", "score"):
         assert "over the limit of 10,000 characters" in run(command, line, status=1).stderr

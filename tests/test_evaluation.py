@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 from conftest import STORY, reference_data
 
+from cohorder import Sentence
 from cohorder.evaluation.agreement import kendall_tau
+from cohorder.evaluation.labels import Labels
 from cohorder.evaluation.scores import kendall
 from cohorder.evaluation.statistics import mean_of
 
@@ -52,6 +54,57 @@ def test_summary_figures(run, write):
     assert (whole["rouge2"], whole["stranded"], whole["words"]) == (1, 0, 12)
     data = write("rows.jsonl", [{"documents": [{"text": "He left. Rain fell."}], "references": ["Rain fell."]}])
     assert evaluate(run, "summarize", data, "--extractor", "lead")["stranded"] == 1
+
+
+def labelled_row(texts, **labels):
+    text = " ".join(texts)
+    spans = [[0, text.index(each), text.index(each) + len(each)] for each in texts]
+    empty = {"junk": [], "leans": [], "referents": [], "same": []}
+    return {"documents": [{"text": text}], "references": [text], "sentences": spans} | empty | labels
+
+
+QUILL = [{"what": "Quill", "introduced_by": [0], "assumed_by": [3]}]
+
+
+@pytest.mark.parametrize(
+    ("told", "expected"),
+    [
+        ([0, 1, 3], [None, None, None]),
+        ([3, 0], ["unintroduced", None]),
+        ([0, 3, 1], [None, None, "stranded"]),
+        ([1], ["stranded"]),
+        ([4, 2, 0, 3], ["junk", None, None, "repeat"]),
+    ],
+)
+def test_faults_by_hand(told, expected):
+    labels = Labels.of(labelled_row(STORY, junk=[4], leans=[1], referents=QUILL, same=[[2, 3]]))
+    assert labels.faults([Sentence(STORY[index], 0) for index in told]) == expected
+
+
+def test_labels_carry_over_to_another_split():
+    labels = Labels.of(labelled_row(STORY))
+    texts = (f"{STORY[1]}  {STORY[2]}", "the help of her", "Otters are shy.")
+    assert [labels.parts_of(Sentence(text, 0)) for text in texts] == [[1, 2], [3], []]
+
+
+def test_faults_are_reported_for_labelled_rows(run, write):
+    labelled = labelled_row(STORY, junk=[4], same=[[2, 3]], opens=[0], key=[0, 2])
+    rows = [labelled, labelled_row(STORY), {"documents": [DOCUMENT], "references": ["A fire."]}]
+    options = ("--extractor", "sumy-lexrank", "--order", "source", "--metric", "coherence")
+    found = evaluate(run, "summarize", write("rows.jsonl", rows), *options)
+    expected = {"faults": 1, "faultless": 0.5, "faults_junk": 0.5, "faults_repeat": 0.5, "faults_stranded": 0}
+    expected |= {"good_opening": 1, "key_facts": 0.4}
+    assert {name: found[name] for name in expected} == expected
+    assert "faults" not in evaluate(run, "summarize", write("plain.jsonl", rows[2:]), *options)
+    broken = write("broken.jsonl", [labelled | {"sentences": STORY}])
+    assert "line 1: A labelled row needs" in run("evaluate", "summarize", broken, status=1).stderr
+
+
+def test_the_shipped_editor_on_labelled_clusters(run):
+    data = reference_data("labelled/sentences/multinews-val.jsonl.gz")
+    found = evaluate(run, "summarize", data, "--words", 200, "--limit", 12, "--metric", "coherence")
+    assert found["faults"] < 1.8
+    assert found["words"] >= 180
 
 
 def test_score_figures(run, write):

@@ -5,12 +5,11 @@ from sumy.models.dom import Sentence as SumySentence
 
 import cohorder
 from cohorder import Document, Sentence
-from cohorder.analysis.dependence import People, dependence
 from cohorder.analysis.vectors import TermSpace, count_terms, unit_rows
-from cohorder.extraction.furniture import is_furniture, without_dateline
+from cohorder.extraction.datelines import without_dateline
 from cohorder.extraction.lexrank import lexrank
 from cohorder.extraction.sumy_baselines import Tokenizer, summarizer, sumy_ratings
-from cohorder.options import EXTRACTORS, ORDERS
+from cohorder.options import EXTRACTORS, ORDERS, PRESETS
 from cohorder.reading.sources import make_corpus
 
 TEXTS = [each.text for each in make_corpus(cohorder.read(SAMPLE), "en").sentences]
@@ -62,7 +61,8 @@ def test_a_leaning_sentence_stays_after_its_neighbour(order):
 
 def test_a_leaning_sentence_gives_way_when_its_neighbour_does_not_fit():
     summary = cohorder.summarize(SAMPLE, query="expects three months", sentences=1)
-    assert dependence(summary.text, "en") is None
+    assert summary.text in TEXTS
+    assert not summary.text.startswith("He expects")
 
 
 def test_a_paraphrase_is_left_out():
@@ -97,53 +97,61 @@ def test_a_long_quotation_is_not_cut_in_half():
 
 
 @pytest.mark.parametrize(
-    ("text", "kind"),
-    [
-        ("He expects delays.", "pronoun"),
-        ('"It will hold," she said.', "pronoun"),
-        ("On Monday, he resigned.", "pronoun"),
-        ("However, costs rose.", "connective"),
-        ("The move angered drivers.", "reference"),
-        ('"We will rebuild."', "quotation"),
-        ('We left at dawn," said Ana Ruiz.', "quotation"),
-        ("It is unclear whether the pier will hold.", None),
-        ("The decision to close the port angered drivers.", None),
-        ("This week the port reopened.", None),
-        ("Ruiz said that she would stay.", None),
-        ("Herring stocks fell.", None),
-    ],
-)
-def test_dependence(text, kind):
-    found = dependence(text, "en")
-    assert (found and found.kind) == kind
-
-
-def test_surnames():
-    texts = ["Oberlin praised the Council.", "County engineer Tomas Oberlin spoke at the Town Council."]
-    assert People(texts).introductions(texts) == [(1, 0, "Oberlin")]
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("Sign up for our newsletter.", True),
-        ("The pier at dawn. (AP Photo/Ana Ruiz)", True),
-        ("Read more: Ten bridges to see.", True),
-        ("By Ana Ruiz and Tom Roe", True),
-        ("Click rates fell after the redesign.", False),
-        ("Subscribers left the paper in droves.", False),
-        ("By Monday the port had reopened.", False),
-        ("Share prices rose on Monday.", False),
-    ],
-)
-def test_furniture(text, expected):
-    assert is_furniture(Sentence(text)) is expected
-
-
-@pytest.mark.parametrize(
     "dateline",
-    ["LEEDS (Wire) - ", "NEW YORK — ", "ST. LOUIS, Mo. (AP) — ", "(CNN) ", "Varde, Denmark – ", "Friday, May 2, 2025 "],
+    [
+        "LEEDS (Wire) - ",
+        "NEW YORK — ",
+        "ST. LOUIS, Mo. (AP) — ",
+        "(CNN) ",
+        "Hong Kong (CNN Business) ",
+        "Varde, Denmark – ",
+        "SÃO PAULO - ",
+        "Friday, May 2, 2025 ",
+    ],
 )
 def test_datelines_are_cut_with_their_offsets(dateline):
     trimmed = without_dateline(Sentence(f"{dateline}Floods hit.", start=10))
     assert (trimmed.text, trimmed.start) == ("Floods hit.", 10 + len(dateline))
+
+
+def test_a_dateline_is_cut_from_a_sentence_with_an_aside():
+    text = "The mayor — a former pilot — resigned."
+    assert without_dateline(Sentence(f"LEEDS — {text}")).text == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The World Health Organization (WHO) Director-General declared an emergency.",
+        "Cable News Network (CNN) President Ana Ruiz resigned.",
+        "Apple Inc. (AAPL) CEO Tim Cook resigned.",
+        "NATO — Europe's main defence alliance — will meet.",
+        "The World Bank (IBRD) — Washington's largest lender — raised its forecast.",
+        "Varde, Denmark – Europe's windiest town – lost power.",
+        "UNICEF--New York's best-known agency--cut its staff.",
+    ],
+)
+def test_a_subject_is_not_taken_for_a_dateline(text):
+    assert cohorder.summarize(Document(text)).text == text
+
+
+@pytest.mark.parametrize("preset", PRESETS[-2:])
+@pytest.mark.parametrize("extractor", ["lexrank", "lead", "sumy-lexrank"])
+def test_a_selecting_preset_never_gives_an_empty_summary(preset, extractor):
+    long = "The county council met on Monday to discuss raising the river wall by spring."
+    short = "Engineers will raise the river wall by spring."
+    summary = cohorder.summarize(
+        Document(f"{long} {short}"), preset=preset, words=10, extractor=extractor, generations=2
+    )
+    assert summary.text == short
+
+
+def test_a_long_summary_is_planned_in_parts_and_repeats_nothing():
+    towns = [
+        f"{first}{second}" for first in ("Ash", "Bel", "Cor", "Dun", "Elm", "Fen") for second in ("by", "ford", "ton")
+    ]
+    news = [sentence for sentence in TEXTS if sentence.endswith(".") and "newsletter" not in sentence][:12]
+    documents = [Document(" ".join([f"A storm closed the port of {town} on Monday.", *news])) for town in towns]
+    lines = cohorder.summarize(documents, sentences=90, order="source").text.split("\n")
+    assert len(lines) == len(set(lines))
+    assert len([line for line in lines if line.startswith("A storm closed")]) == len(towns)

@@ -8,6 +8,7 @@ import random
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -23,7 +24,7 @@ TEXT = " ".join(STORY)
 
 def test_json_fields(run):
     summary = json.loads(run("summarize", SAMPLE, "--format", "json").stdout)
-    assert list(summary) == ["text", "order", "sentences", "scores", "scores_before", "signature"]
+    assert list(summary) == ["text", "order", "sentences", "scores", "scores_before", "signature", "coverage", "doubts"]
     assert list(summary["sentences"][0]) == ["text", "source", "start", "end", "salience"]
     assert summary == cohorder.summarize([SAMPLE]).to_dict()
     assert summary["scores_before"] == cohorder.summarize(SAMPLE, order="rank").scores.to_dict()
@@ -39,8 +40,27 @@ def test_json_fields(run):
 
 def test_the_result_alone_is_on_standard_output(run):
     summary = run("summarize", SAMPLE)
-    assert summary.stderr.startswith("coherence 0.")
+    assert summary.stderr.splitlines()[-1].startswith("Used ")
     assert run("order", "--lines", "--order", "source", "--quiet", stdin=summary.stdout).output == summary.stdout
+
+
+def test_a_summary_ends_with_what_to_act_on(run):
+    summary = cohorder.summarize(SAMPLE)
+    dates = sorted(Path(sentence.source).name[:10] for sentence in summary.sentences)
+    used = len(set(dates))
+    assert summary.to_dict()["coverage"] == {"used": used, "read": 5, "first_date": dates[0], "last_date": dates[-1]}
+    closing = run("summarize", SAMPLE).stderr
+    assert f"Used {used} of 5 sources, dated {dates[0]} to {dates[-1]}." in closing
+    assert closing.endswith(f"Coherence probability {summary.scores.coherence:.3f}.\n")
+    assert " before, " not in closing
+    assert " before, " in run("summarize", SAMPLE, "--explain").stderr
+
+
+def test_a_fault_that_cannot_be_avoided_is_named(run):
+    text = "He said that the work would take three months."
+    assert [(each.sentence, each.kind) for each in cohorder.summarize(Document(text)).doubts] == [(0, "stranded")]
+    assert "Check sentence 1: it may depend on" in run("summarize", "-", stdin=text).stderr
+    assert "doubt" not in run("summarize", "-", "--extractor", "sumy-lexrank", stdin=text).stderr
 
 
 def test_several_files_give_a_table_or_a_line_each(run, write):

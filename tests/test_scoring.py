@@ -5,6 +5,7 @@ import pytest
 from conftest import SAMPLE, STORY
 
 import cohorder
+from cohorder.analysis.dependence import People, dependence
 from cohorder.analysis.parsing import Noun, Parse, Role, name_key
 from cohorder.scoring.coherence import coherence, entity_overlap, similarity
 from cohorder.scoring.discourse import discourse_role_features
@@ -108,3 +109,30 @@ def test_further_metrics_prefer_articles_to_their_interleavings(run, metric):
 
     texts = [cohorder.summarize(path, order="source").text.split("\n") for path in sorted(SAMPLE.iterdir())]
     assert sum(map(value, texts)) > sum(value(text[1::3] + text[::3] + text[2::3]) for text in texts)
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("He expects delays.", "pronoun"),
+        ('"It will hold," she said.', "pronoun"),
+        ("On Monday, he resigned.", "pronoun"),
+        ("However, costs rose.", "connective"),
+        ("The move angered drivers.", "reference"),
+        ('"We will rebuild."', "quotation"),
+        ('We left at dawn," said Ana Ruiz.', "quotation"),
+        ("It is unclear whether the pier will hold.", None),
+        ("The decision to close the port angered drivers.", None),
+        ("This week the port reopened.", None),
+        ("Ruiz said that she would stay.", None),
+        ("Herring stocks fell.", None),
+    ],
+)
+def test_dependence(text, kind):
+    found = dependence(text)
+    assert (found and found.kind) == kind
+
+
+def test_surnames():
+    texts = ["Oberlin praised the Council.", "County engineer Tomas Oberlin spoke at the Town Council."]
+    assert People(texts).introductions(texts) == [(1, 0, "Oberlin")]

@@ -2,13 +2,17 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
 from cohorder.analysis.parsing import Parse, parse
 from cohorder.analysis.relations import Pair
+from cohorder.analysis.review import Review
+from cohorder.document import Sentence
 from cohorder.options import Options
+from cohorder.resources.locations import shipped
 
 if TYPE_CHECKING:
     import torch
@@ -45,6 +49,16 @@ class Analyser:
         from cohorder.analysis.judge import load_judge
 
         return load_judge(self.device)
+
+    @property
+    def editor_folder(self) -> Path:
+        return shipped("editor" if self.language == "en" else "editor-multilingual")
+
+    def review(self, sentences: Sequence[Sentence], shortlist: Sequence[int]) -> Review:
+        """See `Editor.review`."""
+        from cohorder.analysis.editor.editor import load_editor
+
+        return load_editor(self.editor_folder, self.device).review(sentences, shortlist, self.language)
 
     def nouns(self, sentences: Sequence[str]) -> list[Parse]:
         return _recall(self._nouns, sentences, lambda new: parse(new, self.language, names=False))

@@ -1,10 +1,15 @@
-"""Sentences that lean on the one before them, and surnames that lean on a full name."""
+"""English words that point back, and surnames without their full name, for a text that comes without sources.
+
+These word the causes of a weak link and place paragraph breaks. They choose and order nothing: the editor does.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
+
+from cohorder.characters import without_quotations
 
 _PRONOUNS = "he|she|they|his|her|their|its|these|those|this|that|both|neither|such|others|another|theirs|hers"
 _CONNECTIVES = (
@@ -17,27 +22,8 @@ _EVENTS = (
     "move|decision|announcement|remarks?|comments?|statement|latter|former(?= (?:is|was|has|had)\\b)|other|rest|two"
     "|pair|couple|same|change|news(?= came)|incident|idea|claims?|plan|proposal|measure|letter|reason|answer"
 )
-_LEAD_IN = r"^[\"'“‘«„(\[ ]*"
-# Each language's pronouns, then its connectives.
-_ELSEWHERE = {
-    "fr": ("ils?(?! (?:y|faut|s.agit))|elles?|ces|cela|celui|celle|ceux|leurs?", "mais|cependant|toutefois|et|ainsi"),
-    "de": ("er|sie|ihre?|seine?|diese[rs]?|dies", "aber|doch|jedoch|und|außerdem|auch|zudem|deshalb|dennoch"),
-    "es": ("él|ella|ellos|ellas|sus?|estos|estas|esto|eso", "pero|sin embargo|y|además|también|no obstante"),
-    "cs": ("on|ona|oni|jeho|její|jejich|ten|ta|ti|tito|tyto", "ale|avšak|a|také|nicméně|přesto"),
-    "el": ("αυτός|αυτή|αυτοί|αυτά|αυτό|εκείνος", "αλλά|όμως|ωστόσο|και|επίσης"),
-    "he": ("הוא|היא|הם|הן", "אבל|אך|אולם|עם זאת|בנוסף"),
-    "ar": ("هو|هي|هم|وهو|وهي", "لكن|ولكن|ومع ذلك|كما"),
-    "hi": ("वह|वे|उन्होंने|उसने|उनके|उनका", "लेकिन|हालांकि|और|परन्तु"),
-    "zh": ("他们|她们|他|她|这些", "但是|但|然而|而且|此外|因此|不过"),
-}
-_OPENERS = {
-    language: re.compile(
-        rf"{_LEAD_IN}(?:(?P<pronoun>{pronouns})|(?P<connective>{connectives})){'(?=[ ,])' * (language != 'zh')}", re.I
-    )
-    for language, (pronouns, connectives) in _ELSEWHERE.items()
-}
-_OPENERS["en"] = re.compile(
-    rf"{_LEAD_IN}(?:(?P<pronoun>{_PRONOUNS}|it)|(?P<connective>{_CONNECTIVES})"
+_OPENER = re.compile(
+    rf"^[\"'“‘«„(\[ ]*(?:(?P<pronoun>{_PRONOUNS}|it)|(?P<connective>{_CONNECTIVES})"
     rf"|(?P<reference>the (?:{_EVENTS})))\b(?!-)",
     re.I,
 )
@@ -50,7 +36,6 @@ _NAMES_A_TIME = re.compile(
     r"(?:this|later this|later in|so far) (?:week|month|year|morning|weekend|paper|article)\b", re.I
 )
 _OWN_REFERENT = re.compile(r" (?:of|to|by|that|from|for|on|between)\b")
-_QUOTED = re.compile(r"\"[^\"]*\"|“[^”\"]*[”\"]|«[^»]*»|„[^“”]*[“”]")
 _PERSONAL = re.compile(r"\b(?:he|she|his|her|him)\b", re.I)
 _POSSIBLE_PERSON = re.compile(
     r"(?<=\w)\W+(?!(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)[A-Z]|\b(?:[Aa]n?|[Oo]ne|who)\b"
@@ -68,25 +53,21 @@ class Dependence:
     words: str = ""
 
 
-def dependence(text: str, language: str) -> Dependence | None:
+def dependence(text: str) -> Dependence | None:
     """What, if anything, makes a sentence need its predecessor."""
-    opener = _OPENERS[language].match(text) if language in _OPENERS else None
-    if opener and not (language == "en" and _stands_alone(opener, text)):
+    opener = _OPENER.match(text)
+    if opener and not _stands_alone(opener, text):
         return Dependence(opener.lastgroup, opener[opener.lastgroup])  # type: ignore[arg-type,index]
-    outside = _QUOTED.sub(" ", text)
+    outside = without_quotations(text)
     if re.search(r"\S[\"”»]", outside) and not re.search(r"\d\"", outside):
         return Dependence("quotation")
     if outside != text and len(re.findall(r"\w+", outside)) == 0:
         return Dependence("quotation")
-    pronoun = _PERSONAL.search(outside) if language == "en" else None
+    pronoun = _PERSONAL.search(outside)
     if pronoun and not _POSSIBLE_PERSON.search(outside[: pronoun.start()].strip()):
         names_follow = outside == text and re.search(r", (?:[A-Z]|the )", outside[pronoun.end() :])
         return None if names_follow else Dependence("pronoun", pronoun[0])
     return None
-
-
-def leaves_quotation_open(text: str) -> bool:
-    return bool(re.search(r"(?:^|[ (:])[\"“«„]\S", _QUOTED.sub(" ", text)))
 
 
 def _stands_alone(opener: re.Match[str], text: str) -> bool:

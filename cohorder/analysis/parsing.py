@@ -46,7 +46,6 @@ class Noun(NamedTuple):
 class Parse:
     nouns: tuple[Noun, ...] = ()
     names: frozenset[str] = frozenset()
-    lacks_verb: bool = False
 
 
 def parse(texts: Sequence[str], language: str, *, nouns: bool = True, names: bool = True) -> list[Parse]:
@@ -147,9 +146,8 @@ def _read(doc: "Doc", lemma_of: Callable[["Token"], str | None]) -> Parse:
         for token in doc
         if (lemma := lemma_of(token)) and any(map(str.isalpha, lemma))
     )
-    lacks_verb = doc.lang_ == "en" and not any(token.tag_.startswith(("VB", "MD")) for token in doc)
     names = {name_key(entity.text) for entity in doc.ents if entity.label_ not in _NOT_NAMES}
-    return Parse(nouns, frozenset(names - {""}), lacks_verb)
+    return Parse(nouns, frozenset(names - {""}))
 
 
 def _role(token: "Token") -> Role:

@@ -46,3 +46,8 @@ def count_terms(rows: Sequence[Sequence[str]], columns: dict[str, int]) -> spars
 def unit_rows(matrix: sparse.sparray) -> sparse.csr_array:
     lengths = np.sqrt((matrix * matrix).sum(axis=1))
     return sparse.csr_array(matrix * (1 / np.maximum(lengths, 1e-12))[:, None])
+
+
+def likeness_to_the_rest(vectors: sparse.csr_array) -> np.ndarray:
+    """The sum of each row's dot products with the other rows."""
+    return vectors @ vectors.sum(axis=0) - (vectors * vectors).sum(axis=1)

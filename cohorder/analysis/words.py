@@ -11,6 +11,7 @@ import regex
 from cohorder.characters import HAN_AND_KANA
 
 _WORD = regex.compile(rf"[{HAN_AND_KANA}]+|[[\w\p{{M}}]--[_{HAN_AND_KANA}]]+", flags=regex.V1)
+_WORD_OR_CHARACTER = regex.compile(rf"[{HAN_AND_KANA}]|[[\w\p{{M}}]--[_{HAN_AND_KANA}]]+", flags=regex.V1)
 _UNSPACED = regex.compile(f"[{HAN_AND_KANA}]")
 _SNOWBALL = {
     "ar": "arabic", "ca": "catalan", "da": "danish", "de": "german", "el": "greek", "en": "english",
@@ -33,10 +34,20 @@ def _pairs(run: str) -> list[str]:
     return [run[index : index + 2] for index in range(max(1, len(run) - 1))]
 
 
+def word_spans(text: str) -> list[tuple[int, int]]:
+    """The offsets of each word. Chinese and Japanese give single characters."""
+    return [match.span() for match in _WORD_OR_CHARACTER.finditer(text)]
+
+
+def stem(word: str, language: str) -> str:
+    """A content word's stem, or an empty string for any other word."""
+    return _term_function(language)(word)
+
+
 def terms(text: str, language: str) -> list[str]:
     """Stems of the content words."""
     term = _term_function(language)
-    return [stem for word in words(text) if (stem := term(word))]
+    return [found for word in words(text) if (found := term(word))]
 
 
 @cache

@@ -54,7 +54,7 @@ def order(
 @app.command()
 @shared.takes(shared.EXTRACTING, shared.ORDERING, shared.SCORING, shared.TABULATING, shared.RUNNING)
 def summarize(data: Data, against: Against = None, limit: Limit = None, **given: Any) -> None:
-    """Report ROUGE, both scores and the share of summaries with a stranded opener.
+    """Report ROUGE, both scores and, for labelled rows, the faults a summary.
 
     \b
     cohorder evaluate summarize clusters.jsonl --against sumy-lexrank

@@ -129,8 +129,10 @@ def _present(result: Summary | Ordering, format_name: str, given: dict[str, Any]
         say("\n" + explain_change(result.report))
     if len(result.sentences) < 2:
         notice("One sentence has no order, and no coherence to score.")
-    else:
+    elif isinstance(result, Ordering) or given["explain"]:
         notice(wording.change_line(result))
+    if isinstance(result, Summary):
+        notice("\n".join(wording.closing_lines(result)))
 
 
 def _parse_floor(text: str) -> tuple[str, float]:

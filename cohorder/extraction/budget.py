@@ -38,8 +38,15 @@ class Budget:
                 room -= cost
         return chosen
 
-    def too_small(self, sentences: Sequence[Sentence]) -> CohorderError:
-        shortest = min(map(self.cost, sentences))
-        return CohorderError(
-            f"No sentence fits in {counted(self.amount, 'word')}: the shortest has {shortest:,}. Raise --words."
-        )
+    def fitting(self, sentences: Sequence[Sentence]) -> list[int]:
+        """The indices of the sentences that fit alone. It is an error if none does."""
+        costs = list(map(self.cost, sentences))
+        if min(costs) > self.amount:
+            raise CohorderError(
+                f"No sentence fits in {counted(self.amount, 'word')}: the shortest has {min(costs):,}. Raise --words."
+            )
+        return [index for index, cost in enumerate(costs) if cost <= self.amount]
+
+    def sentences_held(self, sample: Sequence[Sentence]) -> int:
+        """About how many sentences like these it takes."""
+        return self.amount * len(sample) // max(1, sum(map(self.cost, sample)))

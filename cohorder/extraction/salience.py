@@ -1,11 +1,15 @@
 """How much each candidate matters, by each extractor's measure."""
 
+from collections.abc import Sequence
+from functools import cached_property
+
 import numpy as np
 from scipy import sparse
 
-from cohorder.analysis.vectors import unit_rows
+from cohorder.analysis.vectors import likeness_to_the_rest, unit_rows
 from cohorder.extraction.candidates import Candidates
 from cohorder.extraction.lexrank import lexrank
+from cohorder.options import Options
 from cohorder.reporting import notice
 
 POSITION_DECAY = 0.8
@@ -13,35 +17,60 @@ _STRAY = 0.35
 _QUERY_SHARE = 0.85
 
 
-def lexrank_salience(candidates: Candidates) -> np.ndarray:
-    vectors = candidates.space.vectors
-    prior = (1.0 + candidates.places) ** -POSITION_DECAY
-    # An early sentence that is like no other is an aside, not a lead.
-    is_linked = vectors @ (vectors.T @ np.ones(len(prior))) - (vectors * vectors).sum(axis=1) > 1e-9
-    return lexrank(vectors, prior * np.where(is_linked, 1, 0.2) * _belonging(candidates))
+class Salience:
+    """Each method gives a figure for every candidate, of which the highest is 1."""
+
+    def __init__(self, candidates: Candidates, options: Options) -> None:
+        self.candidates, self.options = candidates, options
+
+    def rough(self) -> np.ndarray:
+        """Before the editor has read anything."""
+        return self._focused(self._unreviewed)
+
+    def reviewed(self, listed: Sequence[int], junk: np.ndarray, appeal: np.ndarray) -> np.ndarray:
+        """0 for a candidate that is not `listed`. LexRank walks again, jumping to those by their `appeal`."""
+        is_news, prior = np.zeros((2, len(self.candidates.sentences)))
+        is_news[listed] = np.maximum(1 - junk, 1e-4)
+        prior[listed] = np.maximum(appeal, 1e-4)
+        general = self._walk(prior * is_news) if self.options.extractor == "lexrank" else self._unreviewed
+        return scaled(self._focused(general) * is_news)
+
+    @cached_property
+    def _unreviewed(self) -> np.ndarray:
+        if self.options.extractor == "mrmr":
+            from cohorder.extraction.mrmr import mrmr_salience
+
+            return mrmr_salience(self.candidates, self.options.seed)
+        depth = 1.0 + self.candidates.places
+        return 1 / depth if self.options.extractor == "lead" else self._walk(depth**-POSITION_DECAY)
+
+    def _walk(self, prior: np.ndarray) -> np.ndarray:
+        return lexrank(self.candidates.space.vectors, prior * self._belonging)
+
+    @cached_property
+    def _belonging(self) -> np.ndarray:
+        """1, or less for a sentence like no other, and where its document has far less in common than is usual."""
+        vectors = self.candidates.space.vectors
+        _, documents = np.unique([each.document or 0 for each in self.candidates.sentences], return_inverse=True)
+        count = len(documents)
+        centres = unit_rows(sparse.csr_array((np.ones(count), (documents, np.arange(count)))) @ vectors)
+        likeness = likeness_to_the_rest(centres)
+        of_document = np.clip(likeness / max(_STRAY * np.median(likeness), 1e-9), 0.2, 1) ** 2
+        return of_document[documents] * np.where(self.candidates.is_isolated, 0.2, 1)
+
+    def _focused(self, salience: np.ndarray) -> np.ndarray:
+        return scaled(_QUERY_SHARE * self.relevance + (1 - _QUERY_SHARE) * scaled(salience))
+
+    @cached_property
+    def relevance(self) -> np.ndarray:
+        """A walk that restarts at the sentences which match the query (Otterbacher et al. 2005); or else zeros."""
+        space, query = self.candidates.space, self.options.query
+        matches = space.vectors @ space.embed([query or ""]).toarray()[0]
+        if query and not matches.any():
+            notice(f"No sentence has a content word of the query {query!r}, so the summary is a general one.")
+        return scaled(lexrank(space.vectors, matches, damping=0.3)) if matches.any() else matches
 
 
-def _belonging(candidates: Candidates) -> np.ndarray:
-    """1 for each sentence, or less where its document has far less in common with the others than is usual."""
-    _, documents = np.unique([sentence.document or 0 for sentence in candidates.sentences], return_inverse=True)
-    count = len(documents)
-    membership = sparse.csr_array((np.ones(count), (documents, np.arange(count))))
-    centres = unit_rows(membership @ candidates.space.vectors)
-    likeness = centres @ centres.sum(axis=0) - (centres * centres).sum(axis=1)
-    belonging: np.ndarray = np.clip(likeness / max(_STRAY * np.median(likeness), 1e-9), 0.2, 1) ** 2
-    return belonging[documents]
-
-
-def lead_salience(candidates: Candidates) -> np.ndarray:
-    return 1 / (1.0 + candidates.places)
-
-
-def focused(salience: np.ndarray, candidates: Candidates, query: str) -> np.ndarray:
-    """Mostly a walk that restarts at the sentences which match the query (Otterbacher et al. 2005)."""
-    space = candidates.space
-    relevance = space.vectors @ space.embed([query]).toarray()[0]
-    if not relevance.any():
-        notice(f"No sentence has a content word of the query {query!r}, so the summary is a general one.")
-        return salience
-    near_query = lexrank(space.vectors, relevance, damping=0.3)
-    return _QUERY_SHARE * near_query / near_query.max() + (1 - _QUERY_SHARE) * salience / salience.max()
+def scaled(salience: np.ndarray) -> np.ndarray:
+    # Rounded, so that equals are told apart by their place in the sources and not by rounding error.
+    return np.round(salience / max(salience.max(), 1e-12), 10)

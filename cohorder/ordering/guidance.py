@@ -1,4 +1,4 @@
-"""What the sources say about an order: place, adjacency, dates and who has been introduced."""
+"""What the sources say about an order: place, adjacency, dates, and what introduces what."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -6,7 +6,6 @@ from itertools import pairwise
 import numpy as np
 
 from cohorder.analysis.analyser import Analyser
-from cohorder.analysis.dependence import People
 from cohorder.ordering.draft import Draft
 
 # Large enough to outweigh any evidence, small enough to leave float32 room for the rest.
@@ -28,7 +27,6 @@ class Weights:
     adjacent: float = 0.5
     same_source: float = 0.1
     earlier_date: float = 2.0
-    introduction: float = 1.5
     only_document: float = 6.0
 
 
@@ -79,9 +77,8 @@ def guidance(draft: Draft, analyser: Analyser, weights: Weights = WEIGHTS) -> Gu
         precedence += weights.only_document * signals["same_document"]
     transition[1:] += weights.same_source * (signals["same_document"] > 0)
     transition[1:] += weights.adjacent * np.array([[b.follows(a) for b in draft.sentences] for a in draft.sentences])
-    for first, second, _ in People(draft.texts).introductions(draft.texts):
-        precedence[first, second] += weights.introduction
-        precedence[second, first] -= weights.introduction
+    # A prerequisite outweighs the date rule.
+    precedence += 2 * _RULE * (draft.out_of_turn().T - draft.out_of_turn())
 
     earlier = _earlier_report(draft)
     precedence += weights.earlier_date * earlier

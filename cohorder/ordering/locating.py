@@ -6,7 +6,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from cohorder.analysis.dependence import dependence
 from cohorder.analysis.vectors import count_terms, unit_rows
 from cohorder.analysis.words import words
 from cohorder.document import Corpus, Sentence
@@ -38,17 +37,6 @@ def locate(texts: Sequence[str], corpus: Corpus) -> list[Sentence]:
         source = max((corpus.sentences[index] for index in found), key=lambda each: votes[each.document], default=None)
         located.append(replace(source, text=text) if source else Sentence(text))
     return located
-
-
-def source_bonds(sentences: Sequence[Sentence], language: str) -> tuple[tuple[int, int], ...]:
-    """Pairs that are neighbours in a source, of which the second leans on the first."""
-    found = [index for index, sentence in enumerate(sentences) if sentence.document is not None]
-    found.sort(key=lambda index: (sentences[index].document, sentences[index].position, sentences[index].text))
-    return tuple(
-        (first, second)
-        for first, second in pairwise(found)
-        if sentences[second].follows(sentences[first]) and dependence(sentences[second].text, language)
-    )
 
 
 def _grams(text: str) -> list[str]:

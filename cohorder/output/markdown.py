@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from cohorder.characters import count_words
 from cohorder.output import Result, wording
-from cohorder.results import Ordering, Score, Summary
+from cohorder.results import Ordering, Report, Score, Summary
 
 _LONGEST_PARAGRAPH = 120
 _SPECIAL = re.compile(r"[\\`*_\[\]~|$]|^[#+=-]|:(?=[a-z0-9_+-]+:)")
@@ -26,7 +26,7 @@ def render(result: Result) -> str:
         numbers = [result.citations.index(sentence.source) + 1 for sentence in result.sentences]
         sentences = [f"{sentence} \\[{number}\\]" for sentence, number in zip(sentences, numbers, strict=True)]
         sources = ["\n".join(f"{number}. {escape(line)}" for number, line in enumerate(wording.references(result), 1))]
-    blocks = [" ".join(sentences[start:end]) for start, end in paragraphs(result.report.after)] + sources
+    blocks = [" ".join(sentences[start:end]) for start, end in paragraphs(result.report)] + sources
     return "\n\n".join(blocks) + "\n"
 
 
@@ -41,15 +41,17 @@ def table(rows: Sequence[Sequence[str]]) -> str:
     return "\n".join([header, "|" + "---|" * len(rows[0]), *body])
 
 
-def paragraphs(score: Score) -> list[tuple[int, int]]:
+def paragraphs(report: Report) -> list[tuple[int, int]]:
     """Spans of sentences. A long one is cut where the topic turns most, but not before a sentence that leans back."""
     from cohorder.analysis.dependence import dependence
 
+    score = report.after
     texts = [sentence.text for sentence in score.sentences]
 
     def hold(cut: int) -> float:
         step = score.transitions[cut - 1]
-        return step.cosine + 0.3 * step.entity_overlap + bool(dependence(texts[cut], score.language))
+        leans = cut in report.bonded or (score.language == "en" and dependence(texts[cut]) is not None)
+        return step.cosine + 0.3 * step.entity_overlap + leans
 
     spans, pending = [], [(0, len(texts))]
     while pending:

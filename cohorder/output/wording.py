@@ -1,7 +1,8 @@
 """Phrases and figures that every format shares."""
 
 from cohorder.characters import printable
-from cohorder.results import Ordering, Report, Score, Summary
+from cohorder.reporting import counted
+from cohorder.results import Coverage, Ordering, Report, Score, Summary
 
 MEANINGS = {
     "coherence": "names and topic shared by neighbours, blind to direction",
@@ -11,6 +12,7 @@ MEANINGS = {
     "discourse-role": "how usual the connectives' pattern is, 0 to 1; an approximation of Dicomer",
 }
 _WEAKEST_SHOWN = 3
+_DOUBTS_SHOWN = 5
 
 
 def figure(value: float | None) -> str:
@@ -28,6 +30,30 @@ def change_line(result: Summary | Ordering) -> str:
     if "flow" in shown or result.report.after.language != "en":
         return line
     return f"{line} (coherence is blind to direction; --metric flow sees it)"
+
+
+def closing_lines(summary: Summary) -> list[str]:
+    """What to check, then what the summary draws on and how it scores."""
+    doubts = summary.doubts or ()
+    lines = [one_line(f"Check sentence {each.sentence + 1}: it {each.message}.") for each in doubts[:_DOUBTS_SHOWN]]
+    if len(doubts) > _DOUBTS_SHOWN:
+        lines.append(f"--format json lists all {len(doubts):,} doubts.")
+    facts = [_sources_used(summary.coverage)] if summary.coverage else []
+    if summary.doubts is not None:
+        facts.append(f"{counted(len(doubts), 'sentence')} to check" if doubts else "No sentence is in doubt")
+    names = {"coherence": "Coherence probability"}
+    scores = [
+        f"{names.get(name, name)} {figure(value)}"
+        for name, value in summary.scores.to_dict().items()
+        if value is not None
+    ]
+    return [*lines, " ".join(f"{fact}." for fact in [*facts, ", ".join(scores)] if fact)]
+
+
+def _sources_used(coverage: Coverage) -> str:
+    used = f"Used {coverage.used:,} of {counted(coverage.read, 'source')}"
+    dates = dict.fromkeys(date for date in (coverage.first_date, coverage.last_date) if date)
+    return f"{used}, dated {' to '.join(dates)}" if dates else used
 
 
 def references(summary: Summary) -> list[str]:

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from cohorder import limits
 from cohorder.analysis.analyser import Analyser
 from cohorder.document import Corpus, Sentence
+from cohorder.options import SEARCHES
 from cohorder.ordering.draft import Draft, Orderer
 from cohorder.ordering.rules import RuleOrderer
 from cohorder.pipeline.signature import signature
@@ -51,9 +53,13 @@ class Arranger:
 
         return GeneticOrderer(self.analyser, lambda drafts: self.neural.precedence(drafts))
 
+    @property
+    def editor_version(self) -> str:
+        return fingerprint(self.analyser.editor_folder)
+
     def check(self, count: int) -> None:
         """Refuses early, before any model is loaded."""
-        if count > limits.SEARCH_SENTENCES and (self.options.order in ("neural", "ga") or self.options.if_better):
+        if count > limits.SEARCH_SENTENCES and (self.options.order in SEARCHES or self.options.if_better):
             raise limits.too_long_to_search()
 
     def order(self, drafts: Sequence[Draft]) -> list[list[int]]:
@@ -84,6 +90,7 @@ class Arranger:
             for order in (change.before, change.after)
         )
         places = {index: place for place, index in enumerate(change.before)}
+        bonds = set(draft.bonds)
         fitness: tuple[FeatureChange, ...] = ()
         if self.options.explain and self.options.order == "ga":
             fitness = self.genetic.changes(draft, change.before, change.after)
@@ -93,6 +100,7 @@ class Arranger:
             origins=tuple(places.get(index) for index in change.after),
             excerpts=tuple(_excerpt(draft.sentences[index], draft.corpus) for index in change.after),
             fitness=fitness,
+            bonded=frozenset(place for place, pair in enumerate(pairwise(change.after), 1) if pair in bonds),
         )
 
     def choices(self) -> dict[str, object]:
@@ -108,7 +116,7 @@ class Arranger:
             choices["preset"] = options.preset
         if options.order in ("ga", "thematic"):
             choices["thematic"] = options.thematic_strategy
-        if options.order in ("neural", "ga") or options.if_better:
+        if options.order in SEARCHES or options.if_better:
             choices["model"] = f"{self.neural.folder.name}@{fingerprint(network_folder(self.neural.folder))}"
         return choices
 

@@ -14,9 +14,9 @@ _LIKELY = 0.5
 _USUAL_OPENING_WORDS = 15
 
 
-def causes(sentences: Sequence[str], flow: Flow, language: str) -> list[tuple[str, ...]]:
+def causes(sentences: Sequence[str], flow: Flow) -> list[tuple[str, ...]]:
     """One tuple for each sentence: the first for the opening, the others for the step that leads to it."""
-    found: list[list[str]] = [_leaning(sentences[0], language, is_opening=True)]
+    found: list[list[str]] = [_leaning(sentences[0], is_opening=True)]
     # The judge learned from articles, whose openings are long: it doubts any short one.
     if flow.opening < WEAK and not found[0] and count_words(sentences[0]) >= _USUAL_OPENING_WORDS:
         found[0].append("does not read as an opening")
@@ -24,7 +24,7 @@ def causes(sentences: Sequence[str], flow: Flow, language: str) -> list[tuple[st
         if step.repeats is not None:
             found.append([f"repeats sentence {step.repeats + 1}"])
         elif step.flow < WEAK:
-            found.append([*_leaning(sentences[number], language, is_opening=False), _misplaced(step.relations)])
+            found.append([*_leaning(sentences[number], is_opening=False), _misplaced(step.relations)])
         else:
             found.append([])
 
@@ -38,8 +38,8 @@ def causes(sentences: Sequence[str], flow: Flow, language: str) -> list[tuple[st
     return [tuple(each) for each in found]
 
 
-def _leaning(sentence: str, language: str, *, is_opening: bool) -> list[str]:
-    leaning = dependence(sentence, language)
+def _leaning(sentence: str, *, is_opening: bool) -> list[str]:
+    leaning = dependence(sentence)
     if leaning is None:
         return []
     where = "before it" if is_opening else "in the sentence before"

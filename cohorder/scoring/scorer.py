@@ -44,7 +44,7 @@ class Scorer:
             return Score(source, None, None, texts, (), signature, language, metrics=dict.fromkeys(self.metrics))
         names, vectors = self.analyser.names(sentences), self.analyser.vectors(sentences).astype(np.float64)
         learned = flow(sentences, self.analyser) if self.with_flow else None
-        reasons = causes(sentences, learned, language) if learned else [()] * len(sentences)
+        reasons = causes(sentences, learned) if learned else [()] * len(sentences)
         transitions = []
         for first, second in pairwise(range(len(sentences))):
             overlap = entity_overlap(names[first], names[second])

@@ -12,7 +12,7 @@ from cohorder.ordering.genetic.features import DEFAULT_FITNESS, Context
 from cohorder.ordering.genetic.registry import FEATURES, signed_weights
 from cohorder.ordering.genetic.search import search
 from cohorder.ordering.genetic.settings import PRESET_FITNESS, Settings
-from cohorder.ordering.genetic.terms import Term, weighted_sum
+from cohorder.ordering.genetic.terms import Pairs, Term, weighted_sum
 from cohorder.results import FeatureChange
 
 Estimator = Callable[[Sequence[Draft]], list[np.ndarray]]
@@ -41,7 +41,9 @@ class GeneticOrderer:
 
             context = Context(draft.rearranged(canonical), self.analyser, estimate)
             terms = self._terms[draft] = {name: FEATURES[name].build(context) for name in self.weights}
-            fitness = weighted_sum([(self.weights[name], term) for name, term in terms.items()])
+            fitness = weighted_sum(
+                [*((self.weights[name], term) for name, term in terms.items()), *self._rules(context.draft)]
+            )
             orders.append([canonical[index] for index in self._best(context.draft, fitness)])
         return orders
 
@@ -55,6 +57,11 @@ class GeneticOrderer:
             for name, term in self._terms[draft].items()
         )
 
+    def _rules(self, draft: Draft) -> list[tuple[float, Term]]:
+        """One sentence out of turn costs more than all the features can give."""
+        weight = len(draft.sentences) ** 2 * sum(map(abs, self.weights.values()))
+        return [(-weight, Pairs(draft.out_of_turn()))] if draft.prerequisites else []
+
     def _best(self, draft: Draft, fitness: Term) -> list[int]:
         """A gene is a chain of bonded sentences; the opening's chain is not searched."""
         fixed = next((chain for chain in draft.chains() if chain[0] == draft.opening), [])
@@ -63,7 +70,7 @@ class GeneticOrderer:
         best = search(
             len(genes), lambda genomes: express.score(genomes, fitness), self.settings, self.analyser.options.seed
         )
-        return express.sentences(best)
+        return express.sentences(best) if draft.budget is not None else draft.constrained(express.sentences(best))
 
 
 class _Ordering:

@@ -1,0 +1,45 @@
+"""How a summary is planned. benchmarks/planning.py moves each of these in turn, and shows what that does."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The unit of cost and gain is the content of one good sentence of average length.
+
+    fault: the cost of one expected fault. shortfall: of each sentence's worth of the budget that is left unused.
+    blemish: the share of a fault for a list item, an unclosed quotation, or no word in common with the rest.
+    full: the share of a budget past which nothing counts as unused.
+    opening: the gain from a first sentence that says what happened. key_fact: from a sentence that tells a key fact.
+    new_day: from the main news of a report dated days from all that are used so far.
+    query: from the best match with `--query`.
+    prior: the power of the editor's `key` in LexRank's prior.
+    consensus: how fast a word pair's weight grows with the sentences and documents that have it.
+    quotation, told_again: what word pairs count for inside a quotation, and when the summary has them already.
+    most_junk, most_stranded, most_repeat: a sentence likelier to have that fault is left out even if there is room.
+    least_bond, least_prerequisite: two sentences are tied if a fault is otherwise likelier than this.
+    shortlist, beam: how many sentences the editor reads, and how many plans of each length are kept.
+    """
+
+    fault: float = 2.0
+    shortfall: float = 0.6
+    blemish: float = 0.7
+    full: float = 0.97
+    opening: float = 3.0
+    key_fact: float = 0.35
+    new_day: float = 1.5
+    query: float = 4.0
+    prior: float = 1.0
+    consensus: float = 0.7
+    quotation: float = 4.0
+    told_again: float = 0.2
+    most_junk: float = 0.7
+    most_stranded: float = 0.8
+    most_repeat: float = 0.5
+    least_bond: float = 0.02
+    least_prerequisite: float = 0.1
+    shortlist: int = 100
+    beam: int = 12
+
+
+SETTINGS = Settings()

@@ -1,0 +1,34 @@
+"""What a summary's reader should know before sending it: what it draws on, and what may be wrong with it."""
+
+from collections.abc import Sequence
+
+from cohorder.document import Corpus, Sentence
+from cohorder.extraction.extract import Extract
+from cohorder.results import Coverage, Doubt
+
+_MESSAGES = {
+    "junk": "may be a caption, page debris or part of another story",
+    "stranded": "may depend on a sentence beside it in its source",
+    "unintroduced": "may take '{word}' as already introduced",
+    "repeat": "may tell the same fact as sentence {other}",
+}
+
+
+def coverage(sentences: Sequence[Sentence], corpus: Corpus) -> Coverage:
+    dates = sorted(date.isoformat() for each in sentences if (date := corpus.date_of(each)))
+    used = len({each.document for each in sentences})
+    return Coverage(used, len(corpus.documents), min(dates, default=None), max(dates, default=None))
+
+
+def doubts(chosen: Extract, order: Sequence[int]) -> tuple[Doubt, ...] | None:
+    if chosen.risks is None:
+        return None
+    numbers = {chosen.sentences[index]: number for number, index in enumerate(order, 1)}
+    found = []
+    for place, index in enumerate(order):
+        risk = chosen.risks.get(index)
+        other = numbers.get(risk.repeated) if risk and risk.repeated else None
+        # An orderer that also selects may have dropped the sentence that was repeated.
+        if risk and (other or not risk.repeated):
+            found.append(Doubt(place, risk.kind, _MESSAGES[risk.kind].format(word=risk.word, other=other)))
+    return tuple(found)
