@@ -26,10 +26,14 @@ class Passage:
         return Passage(tuple(self.sentences[i] for i in indices), tuple(self.parses[i] for i in indices))
 
 
-def analyse(texts: Sequence[Sequence[str]], language: str, *, parsed: bool = True) -> list[Passage]:
-    """`parsed=False` takes content words for nouns, as a multilingual model will meet them."""
-    if not parsed or pipeline_name(language) is None:
-        return [Passage(tuple(text), tuple(stand_in(s, language) for s in text)) for text in texts]
+def with_content_words(text: Sequence[str], language: str) -> Passage:
+    """Content words for nouns, as a multilingual model will meet them."""
+    return Passage(tuple(text), tuple(stand_in(sentence, language) for sentence in text))
+
+
+def analyse(texts: Sequence[Sequence[str]], language: str) -> list[Passage]:
+    if pipeline_name(language) is None:
+        return [with_content_words(text, language) for text in texts]
     path = cache_home() / "analysis" / f"{pipeline_name(language)}.sqlite"
     path.parent.mkdir(parents=True, exist_ok=True)
     passages: list[Passage] = []

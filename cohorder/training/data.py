@@ -34,8 +34,9 @@ def _read(path: Path, options: Options) -> list[list[str]]:
         return options.language or detect_language(text)
 
     if is_json_lines(path):
-        rows = read_rows(path, row_input, options.encoding)
-        return [split_text(row, language(row)) if isinstance(row, str) else list(map(plain, row)) for row in rows]
+        rows = read_rows(path, lambda row: (row.get("language"), row_input(row)), options.encoding)
+        texts = [text for stated, text in rows if not (options.language and stated and stated != options.language)]
+        return [split_text(text, language(text)) if isinstance(text, str) else list(map(plain, text)) for text in texts]
     return [
         [
             each.text

@@ -19,9 +19,10 @@ from cohorder.options import changed_fields
 from cohorder.ordering.neural.inputs import Batch, prepare
 from cohorder.ordering.neural.search import beam_search
 from cohorder.ordering.neural.storage import Model, bilstm_model, load_model, save_model, transformer_model
+from cohorder.reading.language import detect_language
 from cohorder.reporting import notice, progress
 from cohorder.resources.folders import network_folder, orderer_folder
-from cohorder.training.analysed import Passage, analyse
+from cohorder.training.analysed import Passage, analyse, with_content_words
 from cohorder.training.checkpoint import CHECKPOINT, Progress, load_checkpoint, save_checkpoint
 from cohorder.training.objective import loss, make_optimiser, rate_factor
 from cohorder.training.sampling import LONGEST_PASSAGE, LONGEST_SAMPLE, cut_passages, epoch_batches
@@ -85,8 +86,7 @@ class _Run:
         state = load_checkpoint(checkpoint, self.model, self.optimiser, run) if checkpoint.exists() else Progress(run)
         if not state.step and (self.folder / "model.safetensors").exists() and not checkpoint.exists():
             raise CohorderError(f"{self.folder} has no checkpoint to resume. To train its model further, use --from.")
-        parsed = not self.model.architecture.is_multilingual
-        passages, held_out = (analyse(part, recipe.language, parsed=parsed) for part in (texts, validation))
+        passages, held_out = self._analysed(texts), self._analysed(validation)
         per_epoch = math.ceil(len(passages) / recipe.batch_size)
         steps = math.ceil(recipe.epochs * per_epoch)
         check_every = recipe.validate_every or min(per_epoch, _MOST_STEPS_BETWEEN_CHECKS)
@@ -114,6 +114,11 @@ class _Run:
         if state.step < steps:
             notice(f"Stopped early: no gain in the last {recipe.patience} validations.")
         return state.best_tau
+
+    def _analysed(self, texts: Texts) -> list[Passage]:
+        if self.model.architecture.is_multilingual:  # its data may mix languages
+            return [with_content_words(text, detect_language(" ".join(text))) for text in texts]
+        return analyse(texts, self.recipe.language)
 
     def _learn(self, batch: list[Passage], step: int, steps: int) -> None:
         chance = random.Random(f"{self.recipe.seed} step {step}")
