@@ -21,8 +21,8 @@ class Settings:
     shortlist, beam: how many sentences the editor reads, and how many plans of each length are kept.
     """
 
-    fault: float = 2.0
-    shortfall: float = 0.6
+    fault: float = 1.7
+    shortfall: float = 1.5
     blemish: float = 0.7
     full: float = 0.97
     opening: float = 3.0

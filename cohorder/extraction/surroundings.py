@@ -11,7 +11,7 @@ from cohorder.analysis.vectors import TermSpace, unit_rows
 from cohorder.document import Sentence
 
 # A logistic regression over `signals`, fitted by benchmarks/surroundings.py.
-WEIGHTS = {"alone": 0.49, "neighbours": 2.56, "document": -1.6, "constant": -1.27}
+WEIGHTS = {"alone": 0.49, "neighbours": 2.57, "document": -1.59, "constant": -1.26}
 # Two reports of one story are about this alike. Copies are more so, which must not make the others look stray.
 _RELATED = 0.3
 _LEAST_LIKENESS = 0.02
@@ -27,11 +27,11 @@ def signals(sentences: Sequence[Sentence], review: Review, language: str) -> dic
     document: the log of how like the nearest other document this one is, over the most that any is.
     """
     documents = np.unique([each.document or 0 for each in sentences], return_inverse=True)[1]
-    places = np.arange(len(sentences))
-    beside = (np.abs(places[:, None] - places) == 1) & (documents[:, None] == documents)
+    indices = np.arange(len(sentences))
+    beside = (np.abs(indices[:, None] - indices) == 1) & (documents[:, None] == documents)
     vectors = TermSpace.of([each.text for each in sentences], language).vectors
 
-    centres = unit_rows(sparse.csr_array((1 - review.junk, (documents, places))) @ vectors)
+    centres = unit_rows(sparse.csr_array((1 - review.junk, (documents, indices))) @ vectors)
     nearest = ((centres @ centres.T).toarray() * (1 - np.eye(centres.shape[0]))).max(axis=1)
     nearest = np.minimum(nearest, _RELATED) + _LEAST_LIKENESS
     return {
