@@ -7,7 +7,6 @@ from harness import print_row
 
 from cohorder.analysis.analyser import Analyser
 from cohorder.analysis.editor.editor import load_editor
-from cohorder.options import Options
 from cohorder.reading.jsonl import read_rows
 from cohorder.training.editor.examples import from_cluster
 from cohorder.training.editor.loop import average_precision, examine
@@ -20,7 +19,7 @@ if __name__ == "__main__":
     print_row("Clusters", *QUESTIONS, header=True)
     for path in parser.parse_args().clusters:
         rows = list(read_rows(path, dict))
-        analyser = Analyser(rows[0].get("language", "en"), Options(device="cpu"))
+        analyser = Analyser(rows[0].get("language", "en"), device="cpu")
         editor = load_editor(analyser.editor_folder, analyser.device)
         asked = examine(editor.network, [from_cluster(row, editor.tokenizer) for row in rows])
         cells = {name: f"{average_precision(each):.2f} ({each.answers.mean():.2f})" for name, each in asked.items()}

@@ -57,7 +57,7 @@ def compare(entities: np.ndarray, precedence: np.ndarray, with_stock: bool) -> l
 if __name__ == "__main__":
     given = arguments(__doc__, texts=60)
     options = Options(language="en")
-    analyser = Analyser("en", options)
+    analyser = Analyser("en")
     problems = load_problems(ordering_set(given.data, "multinews/val"), options)
     print_row(
         "Sentences",
@@ -71,18 +71,11 @@ if __name__ == "__main__":
         header=True,
     )
     for low, high in ((4, 8), (12, 15)):
-        drafts = [make_draft(each.text, analyser) for each in problems if low <= len(each.places) <= high][
-            : given.texts
-        ]
+        drafts = [make_draft(each.text, analyser) for each in problems if low <= len(each.turns) <= high][: given.texts]
+        tables = [each.precedence for each in NeuralOrderer(analyser).opinions(drafts, search=False)]
         rows = [
-            compare(
-                rescaled(common_entities(Context(draft, analyser, lambda table=table: table))),
-                table,
-                number < STOCK_RUNS,
-            )
-            for number, (draft, table) in enumerate(
-                zip(drafts, NeuralOrderer(analyser).precedence(drafts), strict=True)
-            )
+            compare(rescaled(common_entities(Context(draft, analyser, table))), table, number < STOCK_RUNS)
+            for number, (draft, table) in enumerate(zip(drafts, tables, strict=True))
         ]
         shares, seconds = np.array([row[:2] for row in rows]).T
         stock = np.mean([row[2:] for row in rows[:STOCK_RUNS]], axis=0)

@@ -9,9 +9,10 @@ from cohorder.analysis.analyser import Analyser
 from cohorder.evaluation.agreement import kendall_tau
 from cohorder.evaluation.orders import Problem, load_problems
 from cohorder.options import Options
-from cohorder.ordering.genetic.features import DEFAULT_FITNESS
+from cohorder.ordering.genetic.features import Context
 from cohorder.ordering.genetic.orderer import GeneticOrderer
-from cohorder.ordering.genetic.registry import signed_weights
+from cohorder.ordering.genetic.registry import DEFAULT_FITNESS, signed_weights
+from cohorder.ordering.genetic.settings import Settings
 from cohorder.ordering.neural.orderer import NeuralOrderer
 from cohorder.pipeline.order import make_draft
 
@@ -25,15 +26,14 @@ CANDIDATES = [
 
 
 def measure(problems: Sequence[Problem]) -> list[tuple[float, float]]:
-    options = Options(language="en", order="ga")
-    analyser = Analyser("en", options)
+    analyser = Analyser("en")
     drafts = [make_draft(problem.text, analyser) for problem in problems]
-    estimates = NeuralOrderer(analyser).precedence(drafts)
+    opinions = NeuralOrderer(analyser).opinions(drafts, search=False)
+    contexts = [Context(draft, analyser, each.precedence) for draft, each in zip(drafts, opinions, strict=True)]
     figures = []
     for weights in CANDIDATES:
-        orderer = GeneticOrderer(analyser, lambda _: estimates)
-        orderer.weights = signed_weights(weights)
-        placed = [np.array(each.places)[order] for each, order in zip(problems, orderer.order(drafts), strict=True)]
+        orders = map(GeneticOrderer(signed_weights(weights), Settings()).order, contexts)
+        placed = [np.array(each.turns)[order] for each, order in zip(problems, orders, strict=True)]
         figures.append(
             (np.mean([kendall_tau(each) for each in placed]), np.mean([np.mean(np.diff(each) == 1) for each in placed]))
         )

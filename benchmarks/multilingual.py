@@ -17,5 +17,7 @@ if __name__ == "__main__":
         texts = [
             make_text(each["text"], options) for row in rows if row["language"] == language for each in row["documents"]
         ]
-        found = evaluate_orders([shuffled(text, chance, 6) for text in texts if len(text.given) > 1], options).to_dict()
+        found = evaluate_orders(
+            [shuffled(text, chance, 6) for text in texts if len(text.sentences) > 1], options
+        ).to_dict()
         print_row(language, found["rows"], with_interval(found, "tau"))

@@ -19,12 +19,11 @@ from cohorder.evaluation.summaries import Cluster, fault_figures, load_clusters,
 from cohorder.extraction.extract import extract
 from cohorder.extraction.settings import SETTINGS, Settings
 from cohorder.options import Options
-from cohorder.pipeline.summarize import as_draft
 
 OPTIONS = Options(words=200)
 COLUMNS = ("faults", "faultless", "good_opening", "key_facts", "rouge2", "words")
 OTHER_VALUES = {
-    "fault": (0, 4), "shortfall": (2,), "blemish": (0,), "full": (0.9,), "opening": (0,), "key_fact": (0,),
+    "fault": (0, 4), "shortfall": (0.5,), "blemish": (0,), "full": (0.9,), "opening": (0,), "key_fact": (0,),
     "prior": (0,), "consensus": (1,), "quotation": (1,), "told_again": (0,), "most_junk": (1,), "most_stranded": (1,),
     "most_repeat": (1,), "least_bond": (0.5,), "least_prerequisite": (0.5,), "shortlist": (30,), "beam": (1,),
 }  # fmt: skip
@@ -34,7 +33,7 @@ class Remembering(Analyser):
     """Reviews each shortlist once, for all the settings."""
 
     def __init__(self, language: str) -> None:
-        super().__init__(language, OPTIONS)
+        super().__init__(language)
         self.reviews: dict[tuple[Sentence, ...], Review] = {}
 
     def review(self, sentences: Sequence[Sentence], shortlist: Sequence[int]) -> Review:
@@ -45,8 +44,8 @@ class Remembering(Analyser):
 
 
 def figures(cluster: Cluster, analyser: Analyser, settings: Settings) -> dict[str, float | None]:
-    draft = as_draft(extract(cluster.corpus, OPTIONS, analyser, settings=settings), cluster.corpus, OPTIONS)
-    summary = [draft.sentences[index] for index in draft.constrained(range(len(draft.sentences)))]
+    draft = extract(cluster.corpus, OPTIONS, analyser, settings=settings)
+    summary = draft.at(draft.constrained(range(len(draft.sentences))))
     texts = [sentence.text for sentence in summary]
     overlap = 100 * rouge(texts, cluster, ["rouge2"])["rouge2"]
     return fault_figures(summary, cluster.labels) | {"rouge2": overlap, "words": sum(map(count_words, texts))}

@@ -36,4 +36,4 @@ def fit(clusters: list[Cluster], analyser: Analyser) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clusters", type=Path, help="in English, as scripts/join_labels.py writes them")
-    fit(load_clusters(parser.parse_args().clusters, Options()), Analyser("en", Options()))
+    fit(load_clusters(parser.parse_args().clusters, Options()), Analyser("en"))

@@ -1,10 +1,11 @@
-"""The public functions. Their keywords mirror the command line's options; see `Options` for all of them."""
+"""The public functions. Their keywords mirror the command line's options; `keywords` lists them."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar, Unpack
 
 from cohorder.document import Document, Sentence
 from cohorder.errors import OptionError
+from cohorder.keywords import OrderKeywords, ReadKeywords, ScoreKeywords, SummarizeKeywords
 from cohorder.options import Options
 from cohorder.results import Ordering, Score, Summary
 
@@ -14,39 +15,37 @@ if TYPE_CHECKING:
 Measure = TypeVar("Measure", bound=Callable[[Sequence[Sentence]], float])
 
 
-def read(sources: "Sources", **options: Any) -> list[Document]:
+def read(sources: "Sources", **options: Unpack[ReadKeywords]) -> list[Document]:
     """The documents in files and folders, with the normalised text that a summary's offsets point into."""
     from cohorder.reading.sources import read_documents
 
     return read_documents(sources, Options.of(**options))
 
 
-def summarize(sources: "Sources", **options: Any) -> Summary:
+def summarize(sources: "Sources", **options: Unpack[SummarizeKeywords]) -> Summary:
     """One summary of paths and `Document`s: `summarize(Path("docs"), order="neural", words=250)`."""
-    from cohorder.reading.sources import make_corpus, read_documents
+    from cohorder.pipeline.summarize import summarize_sources
 
     settings = Options.of(**options)
-    if settings.keep_first or settings.if_better or settings.lines:
-        raise OptionError("keep_first, if_better and lines are for `order`, not `summarize`.")
-    corpus = make_corpus(read_documents(sources, settings), settings.language)
-
-    from cohorder.pipeline.summarize import summarize_corpora
-
-    return summarize_corpora([corpus], settings)[0]
+    if settings.keep_first or settings.if_better or settings.lines or settings.unit != "auto":
+        raise OptionError("keep_first, if_better, lines and unit are for `order`, not `summarize`.")
+    return summarize_sources(sources, settings)
 
 
-def order(sentences: str | Iterable[str], *, sources: "Sources | None" = None, **options: Any) -> Ordering:
-    """Reorders a list of sentences, kept as they are, or one string, which is split first."""
+def order(
+    sentences: str | Iterable[str], sources: "Sources | None" = None, **options: Unpack[OrderKeywords]
+) -> Ordering:
+    """Reorders a list of sentences, kept as they are, or one string, whose structure is kept."""
     from cohorder.pipeline.order import order_texts
     from cohorder.pipeline.texts import make_text
-    from cohorder.reading.sources import make_corpus, read_documents
+    from cohorder.reading.sources import read_corpus
 
     settings = Options.of(**options)
-    corpus = make_corpus(read_documents(sources, settings), settings.language) if sources else None
+    corpus = read_corpus(sources, settings) if sources else None
     return order_texts([make_text(sentences, settings, corpus=corpus)], settings)[0]
 
 
-def score(sentences: str | Iterable[str], **options: Any) -> Score:
+def score(sentences: str | Iterable[str], **options: Unpack[ScoreKeywords]) -> Score:
     """Scores a list of sentences, kept as they are, or one string, which is split first."""
     from cohorder.pipeline.score import score_texts
     from cohorder.pipeline.texts import make_text
@@ -60,7 +59,7 @@ def fitness_feature(name: str, *, sign: int = 1, weight: float = 1.0) -> Callabl
 
     `sign` and `weight` apply where `fitness` maps the name to None.
     """
-    from cohorder.pipeline.fitness import register
+    from cohorder.ordering.genetic.registry import register
 
     def decorate(measure: Measure) -> Measure:
         register(name, measure, sign, weight)

@@ -16,6 +16,8 @@ ESCAPE_SEQUENCE = re.compile(
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 _QUOTED = re.compile(r"\"[^\"]*\"|“[^”\"]*[”\"]|«[^»]*»|„[^“”]*[“”]")
+_MARKDOWN_MARK = re.compile(r"[\\`*_\[\]~|$]|^[#+=-]|:(?=[a-z0-9_+-]+:)")
+_ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 _UNSPACED_WORD = re.compile(f"[{HAN_AND_KANA}]{{1,2}}|[^\\W{HAN_AND_KANA}]+")
 
 
@@ -27,6 +29,16 @@ def printable(text: str) -> str:
 def plain(text: str) -> str:
     """A sentence as the models read it: one line, composed, without control codes."""
     return " ".join(unicodedata.normalize("NFC", printable(" ".join(text.split()))).replace("\ufeff", "").split())
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.splitlines()))
+
+
+def escape_markdown(text: str) -> str:
+    escaped = _MARKDOWN_MARK.sub(r"\\\g<0>", one_line(text).strip())
+    escaped = re.sub(r"[<>]|&(?=#?\w+;)", lambda match: _ENTITIES[match[0]], escaped)
+    return re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", escaped)
 
 
 def has_words(text: str) -> bool:

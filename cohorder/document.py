@@ -41,7 +41,10 @@ def _as_date(value: object) -> datetime.date:
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """A sentence and where it stands. `document` is None for one whose source is unknown."""
+    """A sentence and where it stands in its source. `document` is None for one whose source is unknown.
+
+    `text` is as the models read it. `given` is the caller's own string, where that must come back unchanged.
+    """
 
     text: str
     document: int | None = None
@@ -50,6 +53,11 @@ class Sentence:
     end: int = 0
     paragraph: int = 0
     kind: SentenceKind = "prose"
+    given: str | None = field(default=None, repr=False)
+
+    @property
+    def shown(self) -> str:
+        return self.text if self.given is None else self.given
 
     def follows(self, other: "Sentence") -> bool:
         """Whether `other` stands directly before this sentence in their source."""

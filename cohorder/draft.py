@@ -1,82 +1,101 @@
-"""What every orderer is given, and what it must do."""
+"""Sentences on their way to being ordered, with the ties that every order must keep."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
-from typing import Protocol
 
 import numpy as np
 
 from cohorder.document import Corpus, Sentence
 
+Ties = tuple[tuple[int, int], ...]
+
+
+@dataclass(frozen=True)
+class Risk:
+    """A fault that is likelier than not. It concerns the `word` that is taken as known, or the sentence `repeated`."""
+
+    kind: str
+    word: str | None = None
+    repeated: Sentence | None = None
+
 
 @dataclass(frozen=True, eq=False)
 class Draft:
-    """Sentences to be ordered.
+    """What an extractor gives, and what an orderer takes.
 
-    corpus: their sources, if known. salience: each one's, if known.
+    corpus: the sentences' sources, if known. salience: each one's, if known.
     bonds: pairs of which the second must directly follow the first. opening: a sentence that must come first.
     prerequisites: pairs of which the first introduces something that the second takes as known, so comes before it.
     costs, budget: for an orderer that also selects, each sentence's size and the most that they may add up to.
+    risks: the sentences that have a likely fault; None where nobody looked.
     """
 
     sentences: tuple[Sentence, ...]
     corpus: Corpus | None = None
     salience: tuple[float, ...] | None = None
-    bonds: tuple[tuple[int, int], ...] = ()
+    bonds: Ties = ()
     opening: int | None = None
     costs: tuple[int, ...] | None = None
     budget: int | None = None
-    prerequisites: tuple[tuple[int, int], ...] = ()
+    prerequisites: Ties = ()
+    risks: Mapping[Sentence, Risk] | None = None
 
     @property
     def texts(self) -> list[str]:
         return [sentence.text for sentence in self.sentences]
 
-    def chains(self) -> list[list[int]]:
+    @property
+    def has_sources(self) -> bool:
+        return any(sentence.document is not None for sentence in self.sentences)
+
+    def at(self, indices: Sequence[int]) -> list[Sentence]:
+        return [self.sentences[index] for index in indices]
+
+    def runs(self) -> list[list[int]]:
         """The runs of bonded sentences, each of which moves as one."""
         following = {first: second for first, second in self.bonds if second != self.opening}
         followers = set(following.values())
-        chains = [[index] for index in range(len(self.sentences)) if index not in followers]
-        for chain in chains:
-            while chain[-1] in following:
-                chain.append(following[chain[-1]])
-        return chains
+        runs = [[index] for index in range(len(self.sentences)) if index not in followers]
+        for run in runs:
+            while run[-1] in following:
+                run.append(following[run[-1]])
+        return runs
 
     def constrained(self, order: Sequence[int]) -> list[int]:
-        """`order`, with the opening in front, and each chain gathered and held back until after its prerequisites."""
-        ranks = {index: (index != self.opening, place) for place, index in enumerate(order)}
-        chains = sorted((chain for chain in self.chains() if chain[0] in ranks), key=lambda chain: ranks[chain[0]])
-        chain_of = {index: number for number, chain in enumerate(chains) for index in chain}
+        """`order`, with the opening in front, and each run gathered and held back until after its prerequisites."""
+        priority = {index: (index != self.opening, turn) for turn, index in enumerate(order)}
+        runs = sorted((run for run in self.runs() if run[0] in priority), key=lambda run: priority[run[0]])
+        run_of = {index: number for number, run in enumerate(runs) for index in run}
         waits_for: dict[int, set[int]] = defaultdict(set)
         for first, second in self.prerequisites:
-            if {first, second} <= chain_of.keys() and chain_of[first] != chain_of[second]:
-                waits_for[chain_of[second]].add(chain_of[first])
+            if {first, second} <= run_of.keys() and run_of[first] != run_of[second]:
+                waits_for[run_of[second]].add(run_of[first])
         if self.opening is not None:
             waits_for.pop(0, None)
 
         told: dict[int, None] = {}
-        waiting = list(range(len(chains)))
+        waiting = list(range(len(runs)))
         while waiting:
-            # Prerequisites that run in a circle cannot all be kept, so the first chain goes anyway.
+            # Prerequisites that form a circle cannot all be kept, so the first run goes anyway.
             ready = next((number for number in waiting if waits_for[number] <= told.keys()), waiting[0])
             waiting.remove(ready)
             told[ready] = None
-        return [index for number in told for index in chains[number]]
+        return [index for number in told for index in runs[number]]
 
-    def within_budget(self, chains: Sequence[list[int]]) -> list[int]:
-        """The sentences of each chain in turn that fits and has its prerequisites; failing any, the first that fits."""
+    def within_budget(self, runs: Sequence[list[int]]) -> list[int]:
+        """The sentences of each run in turn that fits and has its prerequisites; failing any, the first that fits."""
         costs, room = self.costs, self.budget
         if costs is None or room is None:
-            return [index for chain in chains for index in chain]
+            return [index for run in runs for index in run]
         taken: list[int] = []
-        for chain in chains:
-            needed = {first for first, second in self.prerequisites if second in chain}
-            if (cost := sum(costs[index] for index in chain)) <= room and needed.issubset(taken + chain):
-                taken += chain
+        for run in runs:
+            needed = {first for first, second in self.prerequisites if second in run}
+            if (cost := sum(costs[index] for index in run)) <= room and needed.issubset(taken + run):
+                taken += run
                 room -= cost
-        return taken or [index for chain in chains for index in chain if costs[index] <= room][:1]
+        return taken or [index for run in runs for index in run if costs[index] <= room][:1]
 
     def out_of_turn(self) -> np.ndarray:
         """(first, second): 1 where that order would put a sentence before its prerequisite."""
@@ -86,15 +105,20 @@ class Draft:
         return table
 
     def rearranged(self, order: Sequence[int]) -> "Draft":
-        places = {index: place for place, index in enumerate(order)}
+        """The sentences in `order`, which may leave some out, with the ties among them."""
+        turns = {index: turn for turn, index in enumerate(order)}
+
+        def renumbered(ties: Ties) -> Ties:
+            return tuple(sorted((turns[a], turns[b]) for a, b in ties if a in turns and b in turns))
+
         return replace(
             self,
-            sentences=tuple(self.sentences[index] for index in order),
+            sentences=tuple(self.at(order)),
             salience=self.salience and tuple(self.salience[index] for index in order),
             costs=self.costs and tuple(self.costs[index] for index in order),
-            bonds=tuple(sorted((places[first], places[second]) for first, second in self.bonds)),
-            prerequisites=tuple(sorted((places[first], places[second]) for first, second in self.prerequisites)),
-            opening=None if self.opening is None else places[self.opening],
+            bonds=renumbered(self.bonds),
+            prerequisites=renumbered(self.prerequisites),
+            opening=None if self.opening is None else turns.get(self.opening),
         )
 
     def canonical_order(self) -> list[int]:
@@ -105,9 +129,3 @@ class Draft:
             return sha256(sentence.text.encode()).digest(), sentence.document or 0, sentence.position
 
         return sorted(range(len(self.sentences)), key=key)
-
-
-class Orderer(Protocol):
-    def order(self, drafts: Sequence[Draft]) -> list[list[int]]:
-        """For each draft, its sentences' indices in their new order, true to its ties and its opening."""
-        ...

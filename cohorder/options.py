@@ -19,6 +19,7 @@ METRICS = ("coherence", "flow", "entity-graph", "entity-grid", "discourse-role")
 PRESETS = ("sumg1", "sumg2", "sumg3", "sumg4", "sumg5", "sumg6")
 OPERATORS = ("permutation", "paper")
 THEMATIC_STRATEGIES = ("chain", "sum")
+UNITS = ("auto", "sentence", "paragraph")
 DEVICES = ("auto", "cpu", "cuda", "mps")
 DATE_ORDERS = ("dmy", "mdy")
 LANGUAGES = (
@@ -31,7 +32,7 @@ DEFAULT_ENTITY_WEIGHT = 0.8
 
 _CHOICES = {
     "order": ORDERS, "extractor": EXTRACTORS, "preset": PRESETS, "operators": OPERATORS, "device": DEVICES,
-    "thematic_strategy": THEMATIC_STRATEGIES, "date_order": DATE_ORDERS, "language": LANGUAGES,
+    "thematic_strategy": THEMATIC_STRATEGIES, "date_order": DATE_ORDERS, "language": LANGUAGES, "unit": UNITS,
 }  # fmt: skip
 _SMALLEST = {"words": 1, "sentences": 1, "population": 2, "generations": 1, "seed": 0}
 _FRACTIONS = ("ratio", "entity_weight", "crossover", "mutation")
@@ -51,6 +52,7 @@ class Options:
 
     order: str = "neural"
     lines: bool = False
+    unit: str = "auto"
     keep_first: bool = False
     if_better: bool = False
 

@@ -21,7 +21,7 @@ class SummarySentence:
 
 @dataclass(frozen=True)
 class Transition:
-    """The step from one sentence to the next. `causes` says in plain words why it is weak, if it is."""
+    """The step that leads to `sentence`, counted from 0. `causes` says in plain words why it is weak, if it is."""
 
     entity_overlap: float
     cosine: float
@@ -29,6 +29,7 @@ class Transition:
     flow: float | None
     shared_names: tuple[str, ...] = ()
     causes: tuple[str, ...] = ()
+    sentence: int = 1
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self) | {"shared_names": list(self.shared_names), "causes": list(self.causes)}
@@ -111,8 +112,9 @@ class Excerpt:
 class Report:
     """The detail behind a result, for explanations and pages.
 
-    `origins[k]` is the place in `before` of the k-th output sentence, or None if it was not there.
-    `bonded` has the places of those that depend on the sentence before them, as far as their sources show.
+    It counts the sentences of `after`, which has no headings.
+    `origins[k]` is the k-th one's index in `before`, or None if it was not there; `turns[k]`, its index in the result.
+    `bonded` has those that depend on the sentence before them, as far as their sources show.
     """
 
     before: Score
@@ -121,17 +123,27 @@ class Report:
     excerpts: tuple[Excerpt | None, ...]
     fitness: tuple[FeatureChange, ...] = ()
     bonded: frozenset[int] = frozenset()
+    turns: tuple[int, ...] | None = None
 
     def explanation(self) -> dict[str, Any]:
         if not self.after.explained:
             return {}
         after = self.after.to_dict()
+        if self.turns:
+            after["transitions"] = [each | {"sentence": self.turns[each["sentence"]]} for each in after["transitions"]]
         fitness = {"fitness": [asdict(change) for change in self.fitness]} if self.fitness else {}
         return {"transitions": after["transitions"], "opening": after["opening"], **fitness}
 
 
 @dataclass(frozen=True)
 class Ordering:
+    """`text` is Markdown if the input was, and otherwise one sentence a line.
+
+    confidence: the mean probability that two sentences are the right way round; None if no network was asked.
+    doubtful_changes: in how many parts of the text the new order was not clearly better than the input's.
+    markdown: the result with its headings, lists and paragraphs; None if the input had none.
+    """
+
     text: str
     order: str
     permutation: list[int] = field(hash=False)
@@ -140,9 +152,17 @@ class Ordering:
     scores_before: Scores
     signature: str
     report: Report = field(repr=False)
+    confidence: float | None = None
+    unsure: bool = False
+    doubtful_changes: int = 0
+    markdown: str | None = field(default=None, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
-        return _shared_fields(self, permutation=list(self.permutation))
+        return _shared_fields(self, permutation=list(self.permutation)) | {
+            "confidence": self.confidence,
+            "unsure": self.unsure,
+            "doubtful_changes": self.doubtful_changes,
+        }
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,8 @@ from cohorder.options import ORDERS
 
 
 def units(run, text, *options):
-    scored = run("score", "-", "--format", "json", *options, stdin=text)
-    return [sentence["text"] for sentence in json.loads(scored.stdout)["sentences"]]
+    unmoved = run("order", "--order", "source", "--format", "json", *options, stdin=text)
+    return [sentence["text"] for sentence in json.loads(unmoved.stdout)["sentences"]]
 
 
 def test_a_mixed_folder(run, write, tmp_path):

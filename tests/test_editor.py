@@ -12,7 +12,6 @@ from cohorder.analysis.analyser import Analyser
 from cohorder.analysis.editor.editor import load_editor
 from cohorder.analysis.editor.network import Design, Network
 from cohorder.analysis.transformer.pretrained import load_tokenizer
-from cohorder.options import Options
 from cohorder.reading.jsonl import read_rows
 from cohorder.reading.sources import make_corpus
 from cohorder.training.editor.examples import from_cluster, from_lines
@@ -35,7 +34,7 @@ OPENINGS = {
 
 @pytest.fixture(scope="module")
 def review():
-    return Analyser("en", Options()).review(make_corpus(ARTICLES, "en").sentences, range(7))
+    return Analyser("en").review(make_corpus(ARTICLES, "en").sentences, range(7))
 
 
 def test_each_head(review):

@@ -52,14 +52,14 @@ def test_lead_takes_each_documents_opening():
 
 
 @pytest.mark.parametrize("order", ORDERS)
-def test_a_leaning_sentence_stays_after_its_neighbour(order):
+def test_a_dependent_sentence_stays_after_its_neighbour(order):
     lines = cohorder.summarize(SAMPLE, query="expects work months ambulance", words=150, order=order).text.split("\n")
     assert lines[lines.index("He expects the work to take about three months.") - 1].startswith("County engineer")
     asked = lines.index("She has also asked the county to station an ambulance on the north shore.")
     assert lines[asked - 1].startswith("Mayor Petra Halloran")
 
 
-def test_a_leaning_sentence_gives_way_when_its_neighbour_does_not_fit():
+def test_a_dependent_sentence_is_left_out_when_its_neighbour_does_not_fit():
     summary = cohorder.summarize(SAMPLE, query="expects three months", sentences=1)
     assert summary.text in TEXTS
     assert not summary.text.startswith("He expects")

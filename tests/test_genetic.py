@@ -9,8 +9,8 @@ from conftest import SAMPLE, STORY
 import cohorder
 from cohorder import CohorderError, Sentence
 from cohorder.analysis.analyser import Analyser
+from cohorder.draft import Draft
 from cohorder.options import PRESETS, Options
-from cohorder.ordering.draft import Draft
 from cohorder.ordering.genetic.features import Context, common_entities, word_match
 from cohorder.ordering.genetic.search import search
 from cohorder.ordering.genetic.settings import PAPER, Settings
@@ -20,7 +20,7 @@ QUICK = {"population": 30, "generations": 15}
 
 
 def context(*texts):
-    return Context(Draft(tuple(map(Sentence, texts))), Analyser("en", Options()), None)
+    return Context(Draft(tuple(map(Sentence, texts))), Analyser("en"), None)
 
 
 @pytest.mark.parametrize("size", range(1, 8))

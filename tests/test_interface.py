@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from typing import get_args, get_type_hints
 
 import numpy as np
 import pytest
@@ -16,7 +17,8 @@ import torch
 from conftest import SAMPLE, STORY, spawn
 
 import cohorder
-from cohorder import CohorderError, Document
+from cohorder import CohorderError, Document, api
+from cohorder.options import OPTION_NAMES
 from cohorder.resources.locations import shipped
 
 TEXT = " ".join(STORY)
@@ -30,12 +32,23 @@ def test_json_fields(run):
     assert summary["scores_before"] == cohorder.summarize(SAMPLE, order="rank").scores.to_dict()
 
     ordering = json.loads(run("order", "--format", "json", stdin=TEXT).stdout)
-    assert list(ordering) == ["text", "order", "permutation", "sentences", "scores", "scores_before", "signature"]
+    assert list(ordering)[:7] == ["text", "order", "permutation", "sentences", "scores", "scores_before", "signature"]
+    assert list(ordering)[7:] == ["confidence", "unsure", "doubtful_changes"]
     assert ordering["scores_before"] == {"coherence": cohorder.score(TEXT).coherence, "flow": None}
 
     score = json.loads(run("score", "-", "--format", "json", stdin=TEXT).stdout)
     assert {"source", "coherence", "flow", "sentences", "transitions", "signature"} <= set(score)
     assert {"entity_overlap", "cosine", "similarity", "flow"} <= set(score["transitions"][0])
+
+
+def test_every_option_is_a_typed_keyword():
+    hints = [
+        get_type_hints(each, {"Sources": object, **vars(api)})["options"]
+        for each in (api.summarize, api.order, api.score)
+    ]
+    keywords = [set(get_args(hint)[0].__annotations__) for hint in hints]
+    assert set.union(*keywords) == set(OPTION_NAMES)
+    assert [("words" in each, "unit" in each) for each in keywords] == [(True, False), (False, True), (False, False)]
 
 
 def test_the_result_alone_is_on_standard_output(run):

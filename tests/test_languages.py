@@ -36,9 +36,9 @@ def test_summaries(language, order):
     assert summary.scores.flow is None
 
 
-def test_the_stand_in_for_entities_is_named(run):
+def test_the_fallback_for_entities_is_named(run):
     result = run("score", "-", "--metric", "entity-grid", stdin=TEXTS["fr"])
-    assert "capitalised words for names" in result.stderr
+    assert "capitalised words as names" in result.stderr
     assert "entity-grid was learned from English" in result.stderr
 
 

@@ -1,5 +1,6 @@
 import json
 import random
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -9,13 +10,21 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cohorder
-from cohorder import Document
+from cohorder import Document, Sentence
+from cohorder.draft import Draft
 from cohorder.options import ORDERS
+from cohorder.ordering.confidence import compare, confidence
+from cohorder.ordering.neural.orderer import Opinion
 from cohorder.ordering.themes import order_by_chain, order_by_sum
 
 LATE = Document("Shops reopened on Friday. Trade was brisk.", "late", "2025-03-07")
 EARLY = Document("Storm hits\nA storm hit the town. Roofs were lost. Power failed.", "early", "2025-03-03")
 GIVEN = ["Power failed.", "Trade was brisk.", "A storm hit the town.", "Shops reopened on Friday."]
+FERRY = [
+    "A ferry carrying 200 people ran aground off the coast of Norway on Monday, officials said.",
+    "The ferry's captain, Ola Berg, said that the engine had failed.",
+    "He added that all of the passengers were safe.",
+]
 SENTENCES = st.lists(st.sampled_from([*STORY, "", " x ", "Ünï\u0301 大桥", "a\nb"]) | st.text(max_size=12), max_size=6)
 
 
@@ -64,12 +73,7 @@ def test_orders_without_their_sources(run):
 
 @pytest.mark.parametrize("options", [{}, {"order": "ga"}, {"model": "large"}])
 def test_a_shuffled_story_is_put_right(options):
-    story = [
-        "A ferry carrying 200 people ran aground off the coast of Norway on Monday, officials said.",
-        "The ferry's captain, Ola Berg, said that the engine had failed.",
-        "He added that all of the passengers were safe.",
-    ]
-    assert cohorder.order(story[::-1], **options).text == "\n".join(story)
+    assert cohorder.order(FERRY[::-1], **options).text == "\n".join(FERRY)
 
 
 def test_edited_sentences_are_found_and_strangers_are_named(run):
@@ -108,10 +112,62 @@ def test_a_dated_collection_is_told_in_order():
 
 
 def test_if_better_keeps_a_good_order_and_mends_a_bad_one(run):
-    good = STORY
-    assert cohorder.order(good, if_better=True, order="ga", fitness={"position": -1}).permutation == [0, 1, 2, 3, 4]
-    assert cohorder.order(good[::-1], if_better=True).permutation[0] == 4
-    assert "about as good" in run("order", "--fitness", "position=-1", stdin=" ".join(good)).stderr
+    assert cohorder.order(STORY, if_better=True, order="ga", fitness={"position": -1}).permutation == [0, 1, 2, 3, 4]
+    assert cohorder.order(STORY[::-1], if_better=True).permutation[0] == 4
+    assert "about as good" in run("order", "--fitness", "position=-1", stdin=" ".join(STORY)).stderr
+
+
+@pytest.mark.parametrize("order", ["neural", "ga", "rank"])
+def test_if_better_leaves_a_recipe_alone(order):
+    recipe = (
+        "Preheat the oven to 180 degrees. Mix the flour, sugar and butter in a bowl. Add two eggs and beat until "
+        "smooth. Pour the batter into a greased tin. Bake for thirty minutes. Let the cake cool before slicing."
+    )
+    assert cohorder.order(recipe, order=order, if_better=True).permutation == [0, 1, 2, 3, 4, 5]
+
+
+def test_if_better_refuses_a_new_order_that_is_no_better_than_a_bad_input():
+    shuffled = [STORY[index] for index in (4, 1, 0, 3, 2)]
+    ordering = cohorder.order(shuffled, if_better=True, fitness={"position": -1})
+    assert (ordering.permutation, ordering.doubtful_changes) == ([0, 1, 2, 3, 4], 1)
+
+
+@pytest.mark.parametrize("order", ["neural", "ga", "source"])
+@pytest.mark.parametrize("scramble", [(0, 3, 1, 4, 2), (0, 1, 3, 2, 4)])
+def test_if_better_heeds_the_sources(order, scramble):
+    sources = [Document(" ".join(STORY)), LATE]
+    ordering = cohorder.order([STORY[index] for index in scramble], sources, order=order, if_better=True)
+    assert ordering.text.split("\n") == STORY
+
+
+def test_if_better_judges_each_part_on_its_own(run):
+    steps = "- Check the tyres\n- Fill the tank\n- Pack a map\n- Bring some water\n"
+    text = f"# Bakery\n\n{' '.join(STORY[::-1])}\n\n# Trip\n\n{steps}"
+    printed = run("order", "--if-better", stdin=text).stdout
+    assert printed.startswith(f"# Bakery\n\n{STORY[0]}")
+    assert printed.endswith(steps)
+
+
+@pytest.mark.parametrize("order", ["neural", "ga"])
+def test_an_unsure_order_is_called_so(run, order):
+    facts = "The hall has a piano. The hall has a stage. The hall has a kitchen. The hall has a clock."
+    unsure, sure = (run("order", "--order", order, "--format", "json", stdin=text) for text in (facts, " ".join(FERRY)))
+    assert (json.loads(unsure.stdout)["unsure"], "unsure of this order" in unsure.stderr) == (True, True)
+    assert (json.loads(sure.stdout)["unsure"], "unsure" in sure.stderr) == (False, False)
+
+
+def test_confidence_and_gain_by_hand():
+    precedence = np.array([[0.5, 0.2, 0.9], [0.8, 0.5, 0.6], [0.1, 0.4, 0.5]])
+    draft, opinion = Draft(tuple(map(Sentence, "abc"))), Opinion(precedence, -2.0, None)
+    assert compare(draft, [1, 0, 2], opinion) == pytest.approx((np.log(4) / 3, 0.8, -2))
+    assert confidence([(draft, [1, 0, 2], opinion)]) == 0.767
+    assert confidence([(replace(draft, bonds=((1, 0),)), [1, 0, 2], opinion)]) == 0.75
+
+
+def test_quiet_changes_only_what_is_printed(run):
+    arguments = "order", "--order", "rank", "--model", "nowhere"
+    loud, quiet = (run(*arguments, *extra, stdin=" ".join(STORY)) for extra in ([], ["-q"]))
+    assert (loud.stdout, quiet.stderr) == (quiet.stdout, "")
 
 
 def test_two_hundred_sentences():

@@ -7,14 +7,13 @@ import pytest
 from conftest import STORY
 
 from cohorder import Document, Sentence
-from cohorder.analysis.analyser import Analyser
 from cohorder.analysis.review import Review
+from cohorder.draft import Draft, Risk
 from cohorder.extraction.content import Content
 from cohorder.extraction.planning import best_plan
-from cohorder.extraction.risks import Risk, Risks
+from cohorder.extraction.risks import Risks
 from cohorder.extraction.settings import Settings
 from cohorder.options import ORDERS, Options
-from cohorder.ordering.draft import Draft
 from cohorder.pipeline.arranging import Arranger
 from cohorder.reading.sources import make_corpus
 
@@ -75,7 +74,7 @@ def test_ties_by_hand(risks):
 @pytest.mark.parametrize("order", ORDERS)
 def test_every_orderer_keeps_ties_that_run_against_its_own_taste(order):
     draft = Draft(CORPUS.sentences, CORPUS, (5, 4, 3, 2, 1), bonds=((0, 1),), prerequisites=((4, 1), (3, 2)))
-    (found,) = Arranger(Analyser("en", Options(order=order))).order([draft])
+    (found,) = [each.order for each in Arranger("en", Options(order=order)).arrange([draft])]
     assert sorted(found) == [0, 1, 2, 3, 4]
     assert found.index(4) < found.index(0) == found.index(1) - 1
     assert found.index(3) < found.index(2)

@@ -19,7 +19,7 @@ from cohorder.resources.download import fetch
 CONTENT = b"weights " * 1000
 FETCH = f"""
 from cohorder.resources import hub
-hub.ENCODERS["tiny"] = hub.HubModel("test/tiny", 1, {{"model.safetensors": "{hashlib.sha256(CONTENT).hexdigest()}"}})
+hub.HUB_MODELS["tiny"] = hub.HubModel("test/tiny", 1, {{"model.safetensors": "{hashlib.sha256(CONTENT).hexdigest()}"}})
 print(hub.encoder_folder("tiny", verify=True) / "model.safetensors")
 """
 

@@ -11,7 +11,6 @@ from cohorder.analysis.parsing import Parse, parse
 from cohorder.analysis.relations import Pair
 from cohorder.analysis.review import Review
 from cohorder.document import Sentence
-from cohorder.options import Options
 from cohorder.resources.locations import shipped
 
 if TYPE_CHECKING:
@@ -27,8 +26,8 @@ Value = TypeVar("Value")
 class Analyser:
     """Serves texts in one language."""
 
-    def __init__(self, language: str, options: Options) -> None:
-        self.language, self.options = language, options
+    def __init__(self, language: str, *, device: str = "auto", embedder: str | None = None) -> None:
+        self.language, self._device_name, self._embedder_name = language, device, embedder
         self._nouns: dict[str, Parse] = {}
         self._names: dict[str, Parse] = {}
         self._vectors: dict[str, dict[str, np.ndarray]] = {}
@@ -38,11 +37,11 @@ class Analyser:
     def device(self) -> "torch.device":
         from cohorder.analysis.transformer.devices import choose_device
 
-        return choose_device(self.options.device)
+        return choose_device(self._device_name)
 
     @property
     def embedder(self) -> "Embedder":
-        return self._embedder(self.options.embedder)
+        return self._embedder(self._embedder_name)
 
     @property
     def judge(self) -> "Judge":

@@ -15,7 +15,7 @@ from cohorder.analysis.transformer.packing import pack
 from cohorder.analysis.transformer.pretrained import load_tokenizer, load_transformer
 from cohorder.analysis.words import words
 from cohorder.errors import ResourceError
-from cohorder.resources.hub import ENCODERS
+from cohorder.resources.hub import HUB_MODELS
 from cohorder.resources.locations import cache_home
 
 _MOST_TOKENS = {"minilm": 256, "multilingual": 128}  # as sentence-transformers cuts them
@@ -42,7 +42,7 @@ def load_embedder(name: str | None, encoder: str, device: torch.device) -> Embed
     if name and Path(name).is_file():
         return WordSumEmbedder(encoder=encoder, glove=Path(name))
     for own in _MOST_TOKENS:
-        repository = ENCODERS[own].repository
+        repository = HUB_MODELS[own].repository
         if name in (own, repository, repository.partition("/")[2]):
             return load_embedder(None, own, device)
     return LibraryEmbedder(name=name, device=device) if name else MeanPoolEmbedder(encoder=encoder, device=device)
@@ -52,7 +52,7 @@ class MeanPoolEmbedder:
     is_contextual = False
 
     def __init__(self, *, encoder: str, device: torch.device) -> None:
-        self.name = ENCODERS[encoder].repository.partition("/")[2]
+        self.name = HUB_MODELS[encoder].repository.partition("/")[2]
         self.device, self.most_tokens = device, _MOST_TOKENS[encoder]
         self.tokenizer = load_tokenizer(encoder)
         self.transformer = load_transformer(encoder).to(device)

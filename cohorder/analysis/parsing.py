@@ -1,4 +1,4 @@
-"""Nouns with their roles, and names, from spaCy or from a stand-in where it has no pipeline."""
+"""Nouns with their roles, and names, from spaCy or from a plain fallback where it has no pipeline."""
 
 import importlib.util
 import re
@@ -51,7 +51,7 @@ class Parse:
 def parse(texts: Sequence[str], language: str, *, nouns: bool = True, names: bool = True) -> list[Parse]:
     """One parse for each text. Asking for only nouns or only names skips half of spaCy's work."""
     if pipeline_name(language) is None:
-        return [stand_in(text, language) for text in texts]
+        return [fallback_parse(text, language) for text in texts]
     pipeline = _load(language)
     skipped = [name for name in pipeline.pipe_names if not (names if name == "ner" else nouns)]
     if language == "en":  # a third of the time goes on these; `_english_lemma` needs far less
@@ -70,14 +70,14 @@ def pipeline_name(language: str) -> str | None:
     return _installed_pipeline(language)
 
 
-def describe_stand_in(language: str) -> str | None:
+def describe_fallback(language: str) -> str | None:
     if pipeline_name(language):
         return None
     names = "content words" if language in _NO_TELLING_CAPITALS else "capitalised words"
-    return f"No spaCy pipeline for '{language}' is installed: content words stand in for nouns, and {names} for names."
+    return f"No spaCy pipeline for '{language}' is installed: content words are used as nouns, and {names} as names."
 
 
-def stand_in(text: str, language: str) -> Parse:
+def fallback_parse(text: str, language: str) -> Parse:
     stems = terms(text, language)
     capitalised = " ".join(word for word in words(text)[1:] if word[0].isupper())
     names = stems if language in _NO_TELLING_CAPITALS else terms(capitalised, language)

@@ -7,7 +7,7 @@ import numpy as np
 
 @dataclass(frozen=True)
 class Review:
-    """Probabilities, by each sentence's place in the shortlist.
+    """Probabilities, by each sentence's index in the shortlist.
 
     junk: fit for no summary. leans: understood only straight after the sentence before it.
     opens: tells a reader who knows nothing what happened. key: tells a fact that a summary should have.

@@ -19,15 +19,16 @@ class Task(StrEnum):
 
 
 _NOT_FOR = {
-    Task.SUMMARIZE: (*shared.RESPECTING, *shared.LINES),
+    Task.SUMMARIZE: (*shared.RESPECTING, *shared.LINES, *shared.MOVING),
     Task.ORDER: shared.EXTRACTING,
-    Task.SCORE: (*shared.EXTRACTING, *shared.ORDERING, *shared.RESPECTING),
+    Task.SCORE: (*shared.EXTRACTING, *shared.ORDERING, *shared.RESPECTING, *shared.MOVING),
 }
 
 
 @shared.takes(
     shared.EXTRACTING,
     shared.LINES,
+    shared.MOVING,
     shared.RESPECTING,
     shared.ORDERING,
     shared.SCORING,

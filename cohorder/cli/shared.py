@@ -86,6 +86,11 @@ RESPECTING = (
     option("keep_first", bool, "The opening sentence stays."),
     option("if_better", bool, "The input's order stays unless the new one is clearly better."),
 )
+MOVING = (
+    option(
+        "unit", str, "What moves; by default bullets, and sentences within a paragraph.", "NAME", choices=known.UNITS
+    ),
+)
 LINES = (option("lines", bool, "Each line is one sentence, kept as it is."),)
 SCORING = (
     option("metric", list[str], "Also compute this; repeatable.", "NAME", choices=known.METRICS),

@@ -56,14 +56,14 @@ def reporting(quiet: bool) -> AbstractContextManager[None]:
     return reporting_to(Reporter() if quiet else _Terminal())
 
 
-def choose_format(name: str | None, output: Path | None) -> str:
+def choose_format(name: str | None, output: Path | None, default: str = "text") -> str:
     """Without --format, the file's ending decides. A file that cannot be written is refused before any work."""
     if output and str(output) != "-":
         if output.is_dir():
             raise CohorderError(f"Cannot write {output}: it is a folder. Give -o a file's name.")
         if not output.parent.is_dir():
             raise CohorderError(f"Cannot write {output}: the folder {output.parent} does not exist.")
-    return name or _SUFFIX_FORMATS.get(output.suffix.lower() if output else "", "text")
+    return name or _SUFFIX_FORMATS.get(output.suffix.lower() if output else "", default)
 
 
 def deliver(text: str, output: Path | None) -> None:

@@ -34,17 +34,22 @@ def summarize(
     """
     options, format_name = _settings(given)
     with reporting(given["quiet"]):
-        from cohorder.reading.sources import make_corpus, read_documents
+        from cohorder.pipeline.summarize import summarize_sources
 
-        corpus = make_corpus(read_documents(paths, options), options.language)
-
-        from cohorder.pipeline.summarize import summarize_corpora
-
-        _present(summarize_corpora([corpus], options)[0], format_name, given)
+        summary = summarize_sources(paths, options)
+        _present(summary, format_name, given)
+        notice("\n".join(wording.closing_lines(summary)))
 
 
 @shared.takes(
-    shared.LINES, shared.RESPECTING, shared.ORDERING, shared.SCORING, shared.EXPLAINING, shared.WRITING, shared.RUNNING
+    shared.LINES,
+    shared.MOVING,
+    shared.RESPECTING,
+    shared.ORDERING,
+    shared.SCORING,
+    shared.EXPLAINING,
+    shared.WRITING,
+    shared.RUNNING,
 )
 def order(
     context: typer.Context,
@@ -59,6 +64,7 @@ def order(
     """Put a text's sentences in the order that reads best.
 
     \b
+    cohorder order answer.md --if-better
     cohorder order --ga < summary.txt
     cohorder order summary.txt --sources articles/ --if-better
     other-summarizer | cohorder order --lines --format json
@@ -68,15 +74,17 @@ def order(
         raise typer.Exit(2)
     options, format_name = _settings(given)
     with reporting(given["quiet"]):
-        from cohorder.pipeline.texts import read_text
-        from cohorder.reading.sources import make_corpus, read_documents
-
-        corpus = make_corpus(read_documents(sources, options), options.language) if sources else None
-        text = read_text(file or _STANDARD_INPUT, options, corpus)
-
         from cohorder.pipeline.order import order_texts
+        from cohorder.pipeline.texts import read_text
+        from cohorder.reading.sources import read_corpus
 
-        _present(order_texts([text], options, advise=not given["quiet"])[0], format_name, given)
+        text = read_text(file or _STANDARD_INPUT, options, read_corpus(sources, options) if sources else None)
+        if text.layout and text.layout.is_given:
+            format_name = choose_format(given["format"], given["output"], default="markdown")
+        [ordering] = order_texts([text], options)
+        _present(ordering, format_name, given)
+        for line in wording.order_lines(ordering, options):
+            notice(line)
 
 
 @shared.takes(shared.LINES, shared.SCORING, shared.EXPLAINING, shared.WRITING, shared.RUNNING)
@@ -99,16 +107,14 @@ def score(
     floors = dict(map(_parse_floor, fail_under or ()))
     options, format_name = _settings(given | {"metric": [*(given["metric"] or ()), *floors]})
     with reporting(given["quiet"]):
+        from cohorder.pipeline.score import score_texts
         from cohorder.pipeline.texts import read_text
 
-        texts = [read_text(file, options) for file in dict.fromkeys(files)]
-
-        from cohorder.pipeline.score import score_texts
-
-        scores = score_texts(texts, options)
+        scores = score_texts([read_text(file, options) for file in dict.fromkeys(files)], options)
         for each in scores:
-            if len(each.sentences) < 2:
-                notice(f"{each.source} has only one sentence, so it has no transition to score.")
+            if not each.transitions:
+                where = " under each heading" if len(each.sentences) > 1 else ""
+                notice(f"{each.source} has only one sentence{where}, so it has no transition to score.")
     deliver(render(scores, format_name), given["output"])
     if failures := [failure for each in scores for failure in _failures(each, floors)]:
         say("\n".join(failures))
@@ -129,10 +135,8 @@ def _present(result: Summary | Ordering, format_name: str, given: dict[str, Any]
         say("\n" + explain_change(result.report))
     if len(result.sentences) < 2:
         notice("One sentence has no order, and no coherence to score.")
-    elif isinstance(result, Ordering) or given["explain"]:
+    elif result.report.after.transitions and (isinstance(result, Ordering) or given["explain"]):
         notice(wording.change_line(result))
-    if isinstance(result, Summary):
-        notice("\n".join(wording.closing_lines(result)))
 
 
 def _parse_floor(text: str) -> tuple[str, float]:

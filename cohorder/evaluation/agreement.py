@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 
-def kendall_tau(places: Sequence[int]) -> float:
-    """`places[k]` is the right place of the sentence that was put k-th."""
-    array = np.asarray(places)
+def kendall_tau(turns: Sequence[int]) -> float:
+    """`turns[k]` is the right turn of the sentence that was put k-th."""
+    array = np.asarray(turns)
     signs = np.sign(array[None, :] - array[:, None])[np.triu_indices(len(array), 1)]
     return float(signs.mean())

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from cohorder.analysis.analyser import Analyser
 from cohorder.evaluation.agreement import kendall_tau
 from cohorder.evaluation.findings import Findings, in_parts, load
 from cohorder.evaluation.statistics import Estimate, bootstrap
@@ -25,10 +24,10 @@ _FIGURES = ("tau", "accuracy", "pmr", "first", "last")
 
 @dataclass(frozen=True)
 class Problem:
-    """A shuffled text; `places[i]` is the right place of its sentence i."""
+    """A shuffled text; `turns[i]` is the right turn of its sentence i."""
 
     text: Text
-    places: tuple[int, ...]
+    turns: tuple[int, ...]
 
 
 def load_problems(path: Path, options: Options, *, first: int | None = None, limit: int | None = None) -> list[Problem]:
@@ -42,16 +41,15 @@ def load_problems(path: Path, options: Options, *, first: int | None = None, lim
             return None
         corpus = make_corpus(row_documents(row, options), options.language) if "documents" in row else None
         text = make_text(row_input(row), options, corpus=corpus)
-        return shuffled(text, chance, first, options.keep_first) if min(len(text.given), first or 2) > 1 else None
+        return shuffled(text, chance, first, options.keep_first) if min(len(text.sentences), first or 2) > 1 else None
 
     return load(path, convert, options, limit, 'two or more sentences in "text", "sentences" or "extract"')
 
 
 def shuffled(text: Text, chance: random.Random, first: int | None = None, keep_first: bool = False) -> Problem:
-    count = len(text.given[:first])
-    places = [0] * keep_first + chance.sample(range(keep_first, count), count - keep_first)
-    given, sentences = (tuple(part[place] for place in places) for part in (text.given, text.sentences))
-    return Problem(replace(text, given=given, sentences=sentences), tuple(places))
+    count = len(text.sentences[:first])
+    turns = [0] * keep_first + chance.sample(range(keep_first, count), count - keep_first)
+    return Problem(text.rearranged(turns), tuple(turns))
 
 
 def evaluate_orders(problems: Sequence[Problem], options: Options, against: Options | None = None) -> Findings:
@@ -67,10 +65,10 @@ def evaluate_orders(problems: Sequence[Problem], options: Options, against: Opti
 def outcomes(problems: Sequence[Problem], options: Options) -> dict[str, np.ndarray]:
     """Each figure for each row, and each row's number of sentences."""
     orders = in_parts("Ordering", problems, lambda part: permutations([problem.text for problem in part], options))
-    placed = [np.array(problem.places)[order] for problem, order in zip(problems, orders, strict=True)]
-    right = [places == np.arange(len(places)) for places in placed]
+    placed = [np.array(problem.turns)[order] for problem, order in zip(problems, orders, strict=True)]
+    right = [turns == np.arange(len(turns)) for turns in placed]
     return {
-        "tau": np.array([kendall_tau(places.tolist()) for places in placed]),
+        "tau": np.array([kendall_tau(turns.tolist()) for turns in placed]),
         "accuracy": np.array([each.mean() for each in right]),
         "pmr": np.array([each.all() for each in right], dtype=float),
         "first": np.array([each[0] for each in right], dtype=float),
@@ -89,7 +87,7 @@ def _estimate(name: str, own: dict[str, np.ndarray], other: dict[str, np.ndarray
 
 
 def _findings(found: dict[str, np.ndarray], problems: Sequence[Problem], options: Options) -> Findings:
-    choices = Arranger(Analyser(problems[0].text.language, options)).choices()
+    choices = Arranger(problems[0].text.language, options).choices()
     system = options.preset or (options.model if options.order == "neural" else None) or options.order
     figures = {name: _estimate(name, found) for name in _FIGURES}
     return Findings(system, len(problems), figures, join_parts(choices | {"seed": options.seed}))

@@ -31,11 +31,9 @@ def load_rated(path: Path, options: Options, *, limit: int | None = None) -> lis
         if not isinstance(rating, int | float | None):
             raise CohorderError('"coherence", the readers\' rating, must be a number.')
         text = make_text(row_input(row), options)
-        return (
-            Rated(text, rating)
-            if len(set(text.sentences)) > 1 or (rating is not None and len(text.sentences) > 1)
-            else None
-        )
+        text = text.rearranged(range(len(text.sentences)))  # as a plain list, like its shuffles
+        distinct = {sentence.text for sentence in text.sentences}
+        return Rated(text, rating) if len(distinct if rating is None else text.sentences) > 1 else None
 
     return load(path, convert, options, limit, "two or more sentences")
 

@@ -30,7 +30,7 @@ class Budget:
         return replace(self, amount=round(self.amount * factor))
 
     def fill(self, ranked: Sequence[Sentence]) -> list[int]:
-        """The places in `ranked` of the best sentences that fit."""
+        """The indices in `ranked` of the best sentences that fit."""
         chosen, room = [], self.amount
         for index, sentence in enumerate(ranked):
             if (cost := self.cost(sentence)) <= room:

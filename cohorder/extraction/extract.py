@@ -1,15 +1,16 @@
 """A corpus in, a summary's sentences out."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from cohorder.analysis.analyser import Analyser
 from cohorder.document import Corpus, Sentence
+from cohorder.draft import Draft
 from cohorder.extraction.budget import Budget
 from cohorder.extraction.candidates import Candidates
-from cohorder.extraction.risks import Risk, Risks
+from cohorder.extraction.risks import Risks
 from cohorder.extraction.salience import Salience, scaled
 from cohorder.extraction.selection import Part, Selection
 from cohorder.extraction.settings import SETTINGS, Settings
@@ -18,62 +19,58 @@ from cohorder.extraction.worth import Brief
 from cohorder.options import SUMY_EXTRACTORS, Options
 
 
-@dataclass(frozen=True)
-class Extract:
-    """Sentences, most salient first. The baselines plan nothing, so they give only the first three fields.
-
-    bonds: pairs of which the second must directly follow the first. prerequisites: must come somewhere after it.
-    opening: the sentence that was chosen to come first. risks: each sentence's likely fault, if it has one.
-    """
-
-    sentences: tuple[Sentence, ...]
-    salience: tuple[float, ...]
-    budget: Budget
-    bonds: tuple[tuple[int, int], ...] = ()
-    prerequisites: tuple[tuple[int, int], ...] = ()
-    opening: int | None = None
-    risks: Mapping[int, Risk] | None = None
-
-
 def extract(
     corpus: Corpus, options: Options, analyser: Analyser, *, surplus: float = 1.0, settings: Settings = SETTINGS
-) -> Extract:
-    """`surplus` above 1 takes more than the budget, for an orderer that also selects."""
+) -> Draft:
+    """Sentences, most salient first. `surplus` above 1 takes more than the budget, for an orderer that also selects."""
     candidates = Candidates(corpus)
     budget = Budget.of(options, len(candidates.sentences))
-    if options.extractor in SUMY_EXTRACTORS:
-        from cohorder.extraction.sumy_baselines import sumy_ratings
+    is_sumy = options.extractor in SUMY_EXTRACTORS
+    fitting = budget.fitting(candidates.readable if is_sumy else candidates.sentences)
+    if is_sumy:
+        draft = _by_sumy(candidates, fitting, budget.scaled(surplus), options.extractor)
+    else:
+        draft = _with_editor(candidates, fitting, budget.scaled(surplus), options, analyser, settings)
+    if surplus == 1:
+        return draft
+    return replace(draft, costs=tuple(map(budget.cost, draft.sentences)), budget=budget.amount)
 
-        sentences = candidates.readable
-        fitting = budget.fitting(sentences)
-        ratings = scaled(sumy_ratings(options.extractor, [each.text for each in sentences], corpus.language))
-        return _best_that_fit(sentences, _ranked(fitting, ratings), ratings, budget, surplus)
 
-    fitting = budget.fitting(candidates.sentences)
+def _by_sumy(candidates: Candidates, fitting: list[int], budget: Budget, extractor: str) -> Draft:
+    from cohorder.extraction.sumy_baselines import sumy_ratings
+
+    sentences, corpus = candidates.readable, candidates.corpus
+    ratings = scaled(sumy_ratings(extractor, [each.text for each in sentences], corpus.language))
+    return _best_that_fit(sentences, corpus, _ranked(fitting, ratings), ratings, budget)
+
+
+def _with_editor(
+    candidates: Candidates, fitting: list[int], budget: Budget, options: Options, analyser: Analyser, settings: Settings
+) -> Draft:
     rater = Salience(candidates, options)
     rough = rater.rough()
-    listed = shortlist(candidates, _ranked(fitting, rough), rough, budget.scaled(surplus), settings.shortlist)
+    listed = shortlist(candidates, _ranked(fitting, rough), rough, budget, settings.shortlist)
     parts = [_reviewed(candidates, each, analyser) for each in in_parts(listed)]
     if options.extractor == "lead":
         junk = np.concatenate([part.risks.review.junk for part in parts])
         prose = np.array(listed)[junk <= settings.most_junk].tolist() or listed
-        return _best_that_fit(candidates.sentences, _ranked(prose, rough), rough, budget, surplus)
+        return _best_that_fit(candidates.sentences, candidates.corpus, _ranked(prose, rough), rough, budget)
 
     junk = np.concatenate([part.risks.junk for part in parts])
     key = np.concatenate([part.risks.review.key for part in parts])
     salience = rater.reviewed(listed, junk, key**settings.prior)
     brief = Brief(candidates, salience, rater.relevance, budget.in_words, settings)
-    selection = Selection(brief, parts, budget.scaled(surplus))
+    selection = Selection(brief, parts, budget)
     selection.fill()
-    places = {index: place for place, index in enumerate(_ranked(selection.chosen, salience))}
-    return Extract(
-        tuple(candidates.at(places)),
-        tuple(salience[list(places)].round(6).tolist()),
-        budget,
-        bonds=tuple((places[first], places[second]) for first, second in selection.bonds()),
-        prerequisites=tuple((places[first], places[second]) for first, second in selection.prerequisites()),
-        opening=places[next(iter(selection.chosen))],
-        risks={places[index]: risk for index, risk in selection.chosen.items() if risk},
+    ranks = {index: rank for rank, index in enumerate(_ranked(selection.chosen, salience))}
+    return Draft(
+        tuple(candidates.at(ranks)),
+        candidates.corpus,
+        tuple(salience[list(ranks)].round(6).tolist()),
+        bonds=tuple((ranks[first], ranks[second]) for first, second in selection.bonds()),
+        prerequisites=tuple((ranks[first], ranks[second]) for first, second in selection.prerequisites()),
+        opening=ranks[next(iter(selection.chosen))],
+        risks={candidates.sentences[index]: risk for index, risk in selection.chosen.items() if risk},
     )
 
 
@@ -90,7 +87,7 @@ def _ranked(indices: Iterable[int], salience: np.ndarray) -> list[int]:
 
 
 def _best_that_fit(
-    sentences: Sequence[Sentence], ranked: list[int], salience: np.ndarray, budget: Budget, surplus: float
-) -> Extract:
-    chosen = [ranked[place] for place in budget.scaled(surplus).fill([sentences[index] for index in ranked])]
-    return Extract(tuple(sentences[index] for index in chosen), tuple(salience[chosen].round(6).tolist()), budget)
+    sentences: Sequence[Sentence], corpus: Corpus, ranked: list[int], salience: np.ndarray, budget: Budget
+) -> Draft:
+    chosen = [ranked[rank] for rank in budget.fill([sentences[index] for index in ranked])]
+    return Draft(tuple(sentences[index] for index in chosen), corpus, tuple(salience[chosen].round(6).tolist()))

@@ -1,7 +1,6 @@
 """The faults that each sentence would have after some others, and what must come before what to avoid them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ import numpy as np
 
 from cohorder.analysis.review import Review
 from cohorder.document import Corpus, Sentence
+from cohorder.draft import Risk
 from cohorder.extraction.surroundings import junk_in_context
 
 _AS_GOOD = 0.05
@@ -27,15 +27,6 @@ class Chances(NamedTuple):
 
     def of_none(self) -> np.ndarray:
         return np.prod(1 - np.array(self), axis=0)
-
-
-@dataclass(frozen=True)
-class Risk:
-    """A fault that is likelier than not. It concerns the `word` that is taken as known, or the sentence `repeated`."""
-
-    kind: str
-    word: str | None = None
-    repeated: Sentence | None = None
 
 
 class Risks:
@@ -89,8 +80,8 @@ class Risks:
     def prerequisites(self, plan: Sequence[int], least: float) -> list[tuple[int, int]]:
         """Pairs of which the first introduces something that the second takes as known. The plan keeps them all."""
         pairs: set[tuple[int, int]] = set()
-        for place, index in enumerate(plan[1:], 1):
-            for gains in self.review.assumes[index][:, None] * self.introduces[index][:, list(plan[:place])]:
+        for turn, index in enumerate(plan[1:], 1):
+            for gains in self.review.assumes[index][:, None] * self.introduces[index][:, list(plan[:turn])]:
                 if gains.max() > least:
                     pairs.add((plan[np.flatnonzero(gains >= gains.max() - _AS_GOOD)[0]], index))
         return sorted(pairs)

@@ -5,25 +5,26 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from cohorder.draft import Risk
 from cohorder.extraction.budget import Budget
 from cohorder.extraction.planning import best_plan
 from cohorder.extraction.repetition import Said
-from cohorder.extraction.risks import Risk, Risks
+from cohorder.extraction.risks import Risks
 from cohorder.extraction.worth import Brief, Worth
 
 
 @dataclass(frozen=True)
 class Part:
-    """Candidates that the editor read together. `plan` holds the places in `indices` of those that are taken."""
+    """Candidates that the editor read together. `plan` holds the members that are taken, as indices into `indices`."""
 
     indices: list[int]
     risks: Risks
     plan: list[int] = field(default_factory=list)
 
-    def told_before(self, place: int) -> list[int]:
+    def told_before(self, member: int) -> list[int]:
         """The plan up to where a late addition belongs: after its predecessor in the source, or else at the end."""
-        has_predecessor = self.risks.follows[place] and place - 1 in self.plan
-        return self.plan[: self.plan.index(place - 1) + 1] if has_predecessor else self.plan
+        has_predecessor = self.risks.follows[member] and member - 1 in self.plan
+        return self.plan[: self.plan.index(member - 1) + 1] if has_predecessor else self.plan
 
 
 class Selection:
@@ -61,45 +62,47 @@ class Selection:
     def _plan(self, part: Part, costs: np.ndarray, room: int) -> None:
         worth = Worth(self.brief, part.indices, part.risks, opens=not self.chosen)
         is_said = np.array([self._said.has_the_words_of(index) for index in part.indices])
-        for place in best_plan(lambda told: np.where(is_said, -np.inf, worth.after(told)), costs, room, self.settings):
-            self._take(part, place, part.plan)
+        for member in best_plan(lambda told: np.where(is_said, -np.inf, worth.after(told)), costs, room, self.settings):
+            self._take(part, member, part.plan)
 
     def _make_up(self) -> None:
         """The last resorts: a sentence that takes something as known; then, only to reach a number of sentences or to
         say anything at all, one that is stranded, and a look-alike with a detail of its own.
         """
-        waiting = [(part, place) for part in self.parts for place in range(len(part.indices))]
+        waiting = [(part, member) for part in self.parts for member in range(len(part.indices))]
         # Sources that seem to hold nothing but junk still get a summary.
         waiting = [each for each in waiting if each[0].risks.review.junk[each[1]] <= self.settings.most_junk] or waiting
         waiting.sort(key=lambda each: -self.brief.salience[each[0].indices[each[1]]])
-        self._take_all(waiting, lambda part, place: not (self._is_stranded(part, place) or self._repeats(part, place)))
+        self._take_all(
+            waiting, lambda part, member: not (self._is_stranded(part, member) or self._repeats(part, member))
+        )
         if not (self.budget.in_words and self.chosen):
-            self._take_all(waiting, lambda part, place: not self._repeats(part, place))
+            self._take_all(waiting, lambda part, member: not self._repeats(part, member))
         if not self.budget.in_words:
-            self._take_all(waiting, lambda part, place: self._said.lacks_a_detail_of(part.indices[place]))
+            self._take_all(waiting, lambda part, member: self._said.lacks_a_detail_of(part.indices[member]))
 
     def _take_all(self, waiting: Sequence[tuple[Part, int]], is_acceptable: Callable[[Part, int], bool]) -> None:
         """Goes round again while any is taken, since that may be the sentence that another was waiting for."""
         taken = -1
         while taken < len(self.chosen):
             taken = len(self.chosen)
-            for part, place in waiting:
-                if self._fits(part, place) and is_acceptable(part, place):
-                    self._take(part, place, part.told_before(place))
+            for part, member in waiting:
+                if self._fits(part, member) and is_acceptable(part, member):
+                    self._take(part, member, part.told_before(member))
 
-    def _is_stranded(self, part: Part, place: int) -> bool:
-        return part.risks.after(part.told_before(place)).stranded[place] > self.settings.most_stranded
+    def _is_stranded(self, part: Part, member: int) -> bool:
+        return part.risks.after(part.told_before(member)).stranded[member] > self.settings.most_stranded
 
-    def _fits(self, part: Part, place: int) -> bool:
-        return part.indices[place] not in self.chosen and self.budget.cost(part.risks.sentences[place]) <= self._room
+    def _fits(self, part: Part, member: int) -> bool:
+        return part.indices[member] not in self.chosen and self.budget.cost(part.risks.sentences[member]) <= self._room
 
-    def _repeats(self, part: Part, place: int) -> bool:
-        chance = part.risks.same[place, part.plan].max(initial=0)
-        return chance > self.settings.most_repeat or self._said.has_the_words_of(part.indices[place])
+    def _repeats(self, part: Part, member: int) -> bool:
+        chance = part.risks.same[member, part.plan].max(initial=0)
+        return chance > self.settings.most_repeat or self._said.has_the_words_of(part.indices[member])
 
-    def _take(self, part: Part, place: int, told: Sequence[int]) -> None:
+    def _take(self, part: Part, member: int, told: Sequence[int]) -> None:
         """`told` is the start of the part's plan, after which the sentence goes."""
-        self.chosen[part.indices[place]] = part.risks.likely(place, told)
-        part.plan.insert(len(told), place)
-        self._room -= self.budget.cost(part.risks.sentences[place])
-        self._said.add(part.indices[place])
+        self.chosen[part.indices[member]] = part.risks.likely(member, told)
+        part.plan.insert(len(told), member)
+        self._room -= self.budget.cost(part.risks.sentences[member])
+        self._said.add(part.indices[member])

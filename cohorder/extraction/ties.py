@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 from cohorder.analysis.analyser import Analyser
 from cohorder.document import Corpus, Sentence
+from cohorder.draft import Ties
 from cohorder.extraction.datelines import without_dateline
 from cohorder.extraction.risks import Risks
 from cohorder.extraction.shortlist import in_parts
 
-Pairs = tuple[tuple[int, int], ...]
 
-
-def find_ties(sentences: Sequence[Sentence], corpus: Corpus, analyser: Analyser, least: float) -> tuple[Pairs, Pairs]:
+def find_ties(sentences: Sequence[Sentence], corpus: Corpus, analyser: Analyser, least: float) -> tuple[Ties, Ties]:
     """The bonds and prerequisites that are likelier than `least`. `sentences` carry their places, where known."""
     prose = [without_dateline(each) for each in corpus.sentences if each.kind != "heading"]
     by_text = sorted(range(len(sentences)), key=lambda index: sentences[index].text)

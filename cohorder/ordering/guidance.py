@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from cohorder.analysis.analyser import Analyser
-from cohorder.ordering.draft import Draft
+from cohorder.draft import Draft
 
 # Large enough to outweigh any evidence, small enough to leave float32 room for the rest.
 FORBIDDEN = -1e4
@@ -94,8 +94,8 @@ def constraints(draft: Draft) -> np.ndarray:
     """(1 + previous, next): `FORBIDDEN` where a step would break a bond or displace the opening."""
     count = len(draft.sentences)
     allowed = np.ones((count + 1, count), bool)
-    for chain in draft.chains():
-        for first, second in pairwise(chain):
+    for run in draft.runs():
+        for first, second in pairwise(run):
             allowed[first + 1], allowed[:, second] = False, False
             allowed[first + 1, second] = True
     if draft.opening is not None:

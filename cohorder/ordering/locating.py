@@ -13,16 +13,16 @@ from cohorder.document import Corpus, Sentence
 _LEAST_LIKENESS = 0.4
 
 
-def locate(texts: Sequence[str], corpus: Corpus) -> list[Sentence]:
-    """Each text, unchanged, with the place of the source sentence most like it, or with no source."""
+def locate(sentences: Sequence[Sentence], corpus: Corpus) -> list[Sentence]:
+    """Each sentence, with the place of the source sentence most like it, if any is like enough."""
     columns: dict[str, int] = {}
-    counts = count_terms([_grams(text) for text in [*texts, *(each.text for each in corpus.sentences)]], columns)
+    counts = count_terms([_grams(each.text) for each in [*sentences, *corpus.sentences]], columns)
     idf = np.log(1 + counts.shape[0] / np.maximum(np.bincount(counts.indices, minlength=counts.shape[1]), 1))
     vectors = unit_rows((counts > 0) * idf)
-    sources = vectors[len(texts) :].tocsc()
+    sources = vectors[len(sentences) :].tocsc()
 
     options: list[list[int]] = []
-    for row in range(len(texts)):
+    for row in range(len(sentences)):
         vector = vectors[[row]]
         likeness = sources[:, vector.indices] @ vector.data
         is_found = likeness.max(initial=0) >= _LEAST_LIKENESS
@@ -33,9 +33,11 @@ def locate(texts: Sequence[str], corpus: Corpus) -> list[Sentence]:
     for found in options:
         votes[[corpus.sentences[index].document or 0 for index in found]] += 1
     located = []
-    for text, found in zip(texts, options, strict=True):
+    for sentence, found in zip(sentences, options, strict=True):
         source = max((corpus.sentences[index] for index in found), key=lambda each: votes[each.document], default=None)
-        located.append(replace(source, text=text) if source else Sentence(text))
+        located.append(
+            replace(source, text=sentence.text, kind=sentence.kind, given=sentence.given) if source else sentence
+        )
     return located
 
 

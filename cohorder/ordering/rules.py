@@ -1,39 +1,41 @@
 """The plain orders: each is a sort."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from cohorder.document import Corpus, Sentence
+from cohorder.draft import Draft
 from cohorder.errors import OptionError
-from cohorder.options import Options
-from cohorder.ordering.draft import Draft
+from cohorder.options import SEARCHES
 from cohorder.reporting import counted, notice
 
 
+@dataclass(frozen=True)
 class RuleOrderer:
-    def __init__(self, options: Options) -> None:
-        self.options = options
+    name: str
+    thematic_strategy: str = "chain"
+    seed: int = 0
 
-    def order(self, drafts: Sequence[Draft]) -> list[list[int]]:
-        return [draft.constrained(self._sorted(draft)) for draft in drafts]
+    def order(self, draft: Draft) -> list[int]:
+        return draft.constrained(self._sorted(draft))
 
     def _sorted(self, draft: Draft) -> list[int]:
         indices = range(len(draft.sentences))
-        if self.options.order == "rank":
+        if self.name == "rank":
             salience = draft.salience
             assert salience is not None
             return sorted(indices, key=lambda index: -salience[index])
         if draft.corpus is None:
-            if self.options.order == "source":
-                return list(indices)
-            raise needs_sources(self.options.order)
+            check_sources(self.name, None)
+            return list(indices)
         key = self._key(draft.corpus)
         found = [index for index in indices if draft.sentences[index].document is not None]
         lost = [index for index in indices if draft.sentences[index].document is None]
         return sorted(found, key=lambda index: key(draft.sentences[index])) + lost
 
     def _key(self, corpus: Corpus) -> Callable[[Sentence], Any]:
-        name = self.options.order
+        name = self.name
         if name == "source":
             return lambda sentence: (sentence.document, sentence.position)
         if name == "place":
@@ -45,13 +47,14 @@ class RuleOrderer:
 
         from cohorder.ordering.themes import Themes
 
-        themes = Themes(corpus, self.options.seed)
+        themes = Themes(corpus, self.seed)
         if name == "thematic":
-            ranks = themes.ranks(self.options.thematic_strategy)
+            ranks = themes.ranks(self.thematic_strategy)
         else:
             ranks = themes.majority_ranks() if name == "majority" else themes.augmented_ranks()
         return lambda sentence: (ranks[themes.of(sentence)], corpus.chronology(sentence))
 
 
-def needs_sources(order: str) -> OptionError:
-    return OptionError(f"--order {order} needs the documents that the sentences came from. Give --sources.")
+def check_sources(order: str, corpus: Corpus | None) -> None:
+    if corpus is None and order not in (*SEARCHES, "source", "rank"):
+        raise OptionError(f"--order {order} needs the documents that the sentences came from. Give --sources.")

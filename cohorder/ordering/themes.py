@@ -37,7 +37,7 @@ class Themes:
         return shares
 
     def ranks(self, strategy: str) -> np.ndarray:
-        """Each topic's place in the sources' thematic order."""
+        """Each topic's rank in the sources' thematic order."""
         precedence = self.precedence()
         return np.argsort(order_by_sum(precedence) if strategy == "sum" else order_by_chain(precedence))
 

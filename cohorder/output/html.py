@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markdown_it import MarkdownIt
 
 from cohorder.characters import printable
 from cohorder.output import Result, wording
 from cohorder.output.markdown import paragraphs
+from cohorder.reading.formats.markdown import front_matter
 from cohorder.results import Ordering, Score, Summary, Transition
 
 _COLOURS = 8
@@ -32,7 +34,9 @@ def render(result: Result) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(cards=cards, chain_colours=chain_colours, wording=wording, paragraphs=paragraphs)
+    environment.globals.update(
+        cards=cards, chain_colours=chain_colours, wording=wording, paragraphs=paragraphs, from_markdown=from_markdown
+    )
     if isinstance(result, Summary | Ordering):
         page = environment.get_template("change.html").render(result=result, is_summary=isinstance(result, Summary))
     else:
@@ -40,15 +44,22 @@ def render(result: Result) -> str:
     return printable(page) + "\n"
 
 
+def from_markdown(markdown: str) -> str:
+    """Raw HTML stays text, and an image becomes a link, so that the page runs and fetches nothing."""
+    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
+    return parser.render(markdown[front_matter(markdown)[1] :])
+
+
 def chain_colours(score: Score) -> dict[str, int]:
     return {entity: colour for colour, entity in enumerate(list(score.chains)[:_COLOURS])}
 
 
 def cards(score: Score, colours: dict[str, int]) -> list[Card]:
-    steps = [None, *score.transitions]
+    steps = {step.sentence: step for step in score.transitions}
     made = []
-    for sentence, step in zip(score.sentences, steps, strict=True):
-        link = step or score.opening
+    for index, sentence in enumerate(score.sentences):
+        step = steps.get(index)
+        link = step if index else score.opening
         strength = link.flow if link and link.flow is not None else step.similarity if step else None
         made.append(Card(_pieces(sentence.text, colours), step, strength, link.causes if link else ()))
     return made

@@ -4,6 +4,7 @@ import io
 import shutil
 from collections.abc import Sequence
 
+from cohorder.characters import one_line
 from cohorder.output import Result, wording
 from cohorder.results import Ordering, Report, Score, Summary
 
@@ -11,9 +12,9 @@ from cohorder.results import Ordering, Report, Score, Summary
 def render(result: Result) -> str:
     if isinstance(result, Summary):
         cited = [f"[{number}] {line}" for number, line in enumerate(wording.references(result), 1)]
-        lines = [*map(wording.one_line, result.text.split("\n")), *([""] if cited else []), *cited]
+        lines = [*map(one_line, result.text.split("\n")), *([""] if cited else []), *cited]
     elif isinstance(result, Ordering):
-        lines = [wording.one_line(sentence.text) for sentence in result.sentences]
+        lines = [one_line(sentence.text) for sentence in result.sentences]
     elif len(result) == 1:
         values = result[0].scores.to_dict().items()
         lines = aligned([(name, wording.figure(value), f"({wording.MEANINGS[name]})") for name, value in values])
@@ -22,7 +23,7 @@ def render(result: Result) -> str:
     if not isinstance(result, Summary | Ordering):
         named = len(result) > 1
         lines += [
-            f"\n{wording.one_line(each.source or '') + chr(10) if named else ''}{explain_score(each)}".rstrip()
+            f"\n{one_line(each.source or '') + chr(10) if named else ''}{explain_score(each)}".rstrip()
             for each in result
             if each.explained
         ]

@@ -1,6 +1,7 @@
 """Phrases and figures that every format shares."""
 
-from cohorder.characters import printable
+from cohorder.characters import one_line
+from cohorder.options import SEARCHES, Options
 from cohorder.reporting import counted
 from cohorder.results import Coverage, Ordering, Report, Score, Summary
 
@@ -19,10 +20,6 @@ def figure(value: float | None) -> str:
     return "null" if value is None else f"{value:.3f}"
 
 
-def one_line(text: str) -> str:
-    return printable(" ".join(text.splitlines()))
-
-
 def change_line(result: Summary | Ordering) -> str:
     before, after = result.scores_before.to_dict(), result.scores.to_dict()
     shown = [name for name in after if name != "flow" or after[name] is not None]
@@ -30,6 +27,27 @@ def change_line(result: Summary | Ordering) -> str:
     if "flow" in shown or result.report.after.language != "en":
         return line
     return f"{line} (coherence is blind to direction; --metric flow sees it)"
+
+
+def order_lines(ordering: Ordering, options: Options) -> list[str]:
+    """What was left alone, and how far to trust what was not."""
+    has_moved = ordering.permutation != sorted(ordering.permutation)
+    parts = counted(ordering.doubtful_changes, "part")
+    lines = []
+    if ordering.doubtful_changes and options.if_better:
+        kept = f"Kept the input's order in {parts} of the text" if has_moved else "Kept the input's order"
+        lines.append(f"{kept}: the new one was not clearly better.")
+    elif ordering.doubtful_changes:
+        where = f" in {parts} of the text" if ordering.markdown else ""
+        lines.append(f"The input's order was about as good{where}. --if-better would have kept it.")
+    elif not has_moved and ordering.confidence is not None:
+        lines.append("The input's order was about as good as any, so nothing moved.")
+    elif not has_moved and ordering.markdown and options.order in SEARCHES:
+        lines.append("Nothing in this text may move: headings, numbered lists, tables and code stay. See --unit.")
+    if ordering.unsure and (has_moved or not options.if_better):
+        remedy = "" if any(ordering.report.excerpts) else ", or give --sources"
+        lines.append(f"The orderer is unsure of this order (confidence {ordering.confidence:.2f}). Check it{remedy}.")
+    return lines
 
 
 def closing_lines(summary: Summary) -> list[str]:
@@ -68,7 +86,7 @@ def references(summary: Summary) -> list[str]:
 
 def weakest_links(score: Score) -> list[str]:
     """The weakest steps for which a cause was found, weakest first."""
-    links = [(each.flow or 0.0, f"{at} → {at + 1}", each.causes) for at, each in enumerate(score.transitions, 1)]
+    links = [(each.flow or 0.0, f"{each.sentence} → {each.sentence + 1}", each.causes) for each in score.transitions]
     if score.opening:
         links.append((score.opening.flow, "opening", score.opening.causes))
     weakest = sorted(link for link in links if link[2])[:_WEAKEST_SHOWN]
@@ -78,10 +96,12 @@ def weakest_links(score: Score) -> list[str]:
 def step_rows(score: Score) -> list[tuple[str, ...]]:
     """One row a sentence, under `STEP_HEADER`; its figures are for the step that leads to it."""
     opening = score.opening
-    rows = [("", "", f"{opening.flow:.2f}" if opening else "", "; ".join(opening.causes) if opening else "")]
+    rows = [("", "", "", "")] * len(score.sentences)
+    if opening:
+        rows[0] = ("", "", f"{opening.flow:.2f}", "; ".join(opening.causes))
     for each in score.transitions:
         flow = "" if each.flow is None else f"{each.flow:.2f}"
-        rows.append((", ".join(each.shared_names), f"{each.similarity:.2f}", flow, "; ".join(each.causes)))
+        rows[each.sentence] = (", ".join(each.shared_names), f"{each.similarity:.2f}", flow, "; ".join(each.causes))
     numbered = enumerate(zip(score.sentences, rows, strict=True), 1)
     return [tuple(map(one_line, (str(number), sentence.text, *row))) for number, (sentence, row) in numbered]
 

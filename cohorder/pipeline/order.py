@@ -1,93 +1,174 @@
-"""Reordering given sentences."""
+"""Reordering given sentences, each within the part of the text that it may move in."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import islice, pairwise
 
-from cohorder import limits
 from cohorder.analysis.analyser import Analyser
-from cohorder.document import Sentence
+from cohorder.draft import Draft
 from cohorder.options import SEARCHES, Options
-from cohorder.ordering.draft import Draft
-from cohorder.pipeline.arranging import Arranger, Change
+from cohorder.ordering.confidence import UNSURE, confidence, is_clearly_better
+from cohorder.ordering.rules import check_sources
+from cohorder.pipeline.arranging import Arrangement, Arranger
+from cohorder.pipeline.reports import make_reports, make_scorer, sections_of
+from cohorder.pipeline.signature import signature
 from cohorder.pipeline.texts import Text, by_language
+from cohorder.reading.layout import Group, Move, Piece, permutation
 from cohorder.reporting import counted, notice
-from cohorder.results import Ordering
+from cohorder.results import Ordering, Report, TextSentence
 
 
-def order_texts(texts: Sequence[Text], options: Options, *, advise: bool = False) -> list[Ordering]:
-    """With `advise`, a notice says when an input's own order was about as good."""
+@dataclass(frozen=True)
+class _Outcome:
+    """What became of one text: an arrangement for each of its groups, and how many `--if-better` would refuse."""
 
-    def order(group: list[Text], language: str) -> list[Ordering]:
-        arranger = Arranger(Analyser(language, options))
-        drafts, orders = _arrange(group, arranger, advise)
+    draft: Draft
+    arrangements: list[Arrangement]
+    moves: list[Move]
+    doubtful: int
+
+    @property
+    def order(self) -> list[int]:
+        return permutation(len(self.draft.sentences), self.moves)
+
+
+def order_texts(texts: Sequence[Text], options: Options) -> list[Ordering]:
+    def order(batch: list[Text], language: str) -> list[Ordering]:
+        arranger = Arranger(language, options)
+        outcomes = _arrange(batch, arranger)
+        scorer = make_scorer(arranger.analyser, options)
+        choices = {
+            "editor": any(text.corpus for text in batch) and arranger.editor_version,
+            "unit": options.unit != "auto" and options.unit,
+        }
         changes = [
-            Change(draft, range(len(order)), order, text.given)
-            for draft, order, text in zip(drafts, orders, group, strict=True)
+            (sections_of(text.sentences, range(len(text.sentences))), sections_of(text.sentences, outcome.order))
+            for text, outcome in zip(batch, outcomes, strict=True)
         ]
-        choices: dict[str, object] = {"editor": any(text.corpus for text in group) and arranger.editor_version}
-        return [
-            Ordering(
-                text="\n".join(sentence.text for sentence in report.after.sentences),
-                order=options.order,
-                permutation=order,
-                sentences=report.after.sentences,
-                scores=report.after.scores,
-                scores_before=report.before.scores,
-                signature=report.after.signature,
-                report=report,
-            )
-            for order, report in zip(orders, arranger.reports(changes, choices), strict=True)
+        fitness = [
+            arranger.fitness_changes([(each, sorted(each.order)) for each in outcome.arrangements])
+            for outcome in outcomes
         ]
+        signed = signature(scorer, choices | arranger.choices(), options.seed)
+        reports = make_reports([outcome.draft for outcome in outcomes], changes, fitness, scorer, signed)
+        return [_ordering(*each, options) for each in zip(batch, outcomes, reports, strict=True)]
 
     return by_language(texts, order)
 
 
 def permutations(texts: Sequence[Text], options: Options) -> list[list[int]]:
     """The orders alone, without the cost of scoring them."""
-    return by_language(texts, lambda group, language: _arrange(group, Arranger(Analyser(language, options)), False)[1])
+    return by_language(
+        texts, lambda batch, language: [each.order for each in _arrange(batch, Arranger(language, options))]
+    )
 
 
-def make_draft(text: Text, analyser: Analyser) -> Draft:
-    options = analyser.options
-    draft = Draft(tuple(map(Sentence, text.sentences)), opening=0 if options.keep_first else None)
-    if text.corpus:
-        from cohorder.extraction.ties import find_ties
-        from cohorder.ordering.locating import locate
-
-        sentences = locate(text.sentences, text.corpus)
-        if lost := sum(sentence.document is None for sentence in sentences):
-            notice(f"{counted(lost, 'sentence')} of {len(sentences)} could not be found in the sources.")
-        # Whoever asks for a plain sort wants one, so it gives way only to a bond that is all but certain.
-        is_search = options.order in SEARCHES
-        bonds, prerequisites = find_ties(sentences, text.corpus, analyser, least=0.5 if is_search else 0.99)
-        draft = replace(
-            draft,
-            sentences=tuple(sentences),
-            corpus=text.corpus,
-            bonds=bonds,
-            prerequisites=prerequisites if is_search else (),
-        )
-    return replace(draft, salience=_salience(draft, text.language)) if options.order == "rank" else draft
+def make_draft(text: Text, analyser: Analyser, order: str = "neural") -> Draft:
+    draft = _with_sources(text, analyser, order) if text.corpus else Draft(text.sentences)
+    return replace(draft, salience=_salience(draft, text.language)) if order == "rank" else draft
 
 
-def _arrange(texts: list[Text], arranger: Arranger, advise: bool) -> tuple[list[Draft], list[list[int]]]:
+def _with_sources(text: Text, analyser: Analyser, order: str) -> Draft:
+    from cohorder.extraction.ties import find_ties
+    from cohorder.ordering.locating import locate
+
+    assert text.corpus
+    sentences = locate(text.sentences, text.corpus)
+    prose = [sentence for sentence in sentences if sentence.kind != "heading"]
+    if lost := sum(sentence.document is None for sentence in prose):
+        notice(f"{counted(lost, 'sentence')} of {len(prose)} could not be found in the sources.")
+    # Whoever asks for a plain sort wants one, so only a bond that is all but certain may disturb it.
+    is_search = order in SEARCHES
+    bonds, prerequisites = find_ties(sentences, text.corpus, analyser, least=0.5 if is_search else 0.99)
+    return Draft(tuple(sentences), text.corpus, bonds=bonds, prerequisites=prerequisites if is_search else ())
+
+
+def _arrange(texts: list[Text], arranger: Arranger) -> list[_Outcome]:
     options = arranger.options
-    for text in texts:
-        arranger.check(len(text.sentences))
-    drafts = [make_draft(text, arranger.analyser) for text in texts]
-    orders = arranger.order(drafts)
-    if not (options.if_better or advise):
-        return drafts, orders
-    if advise and options.order in SEARCHES and any(order[1:] and order == sorted(order) for order in orders):
-        notice("The input's order was about as good as any, so nothing moved.")
-    moved = [at for at, order in enumerate(orders) if order != sorted(order) and len(order) <= limits.SEARCH_SENTENCES]
-    for at, is_good in zip(moved, arranger.already_good([drafts[at] for at in moved]), strict=True):
-        if is_good and options.if_better:
-            orders[at] = sorted(orders[at])
-            notice("Kept the input's order: the new one was not clearly better.")
-        elif is_good:
-            notice("The input's order was about as good. --if-better would have kept it.")
-    return drafts, orders
+    groups = [_groups(text, options.unit) for text in texts]
+    for text, own in zip(texts, groups, strict=True):
+        check_sources(options.order, text.corpus)
+        arranger.check(max((len(_sentences_of(group)) for group in own), default=0))
+    drafts = [make_draft(text, arranger.analyser, options.order) for text in texts]
+    if options.keep_first:
+        drafts = [
+            replace(each, opening=sections_of(each.sentences, range(len(each.sentences)))[0][0]) for each in drafts
+        ]
+    parts = [_part(draft, group) for draft, own in zip(drafts, groups, strict=True) for group in own]
+    arranged = iter(arranger.arrange(parts))
+
+    outcomes = []
+    for draft, own in zip(drafts, groups, strict=True):
+        arrangements = list(islice(arranged, len(own)))
+        is_doubtful = list(map(_is_doubtful, arrangements))
+        if options.if_better:
+            arrangements = [
+                replace(each, order=sorted(each.order)) if is_refused else each
+                for each, is_refused in zip(arrangements, is_doubtful, strict=True)
+            ]
+        moves = [_move(group, each.order) for group, each in zip(own, arrangements, strict=True)]
+        outcomes.append(_Outcome(draft, arrangements, moves, sum(is_doubtful)))
+    return outcomes
+
+
+def _groups(text: Text, unit: str) -> list[Group]:
+    if text.layout:
+        return text.layout.groups(unit)
+    return [tuple(Piece(range(0), range(index, index + 1)) for index in range(len(text.sentences)))]
+
+
+def _sentences_of(group: Group) -> range:
+    return range(group[0].sentences.start, group[-1].sentences.stop)
+
+
+def _part(draft: Draft, group: Group) -> Draft:
+    """A group's own draft, in which each piece is bonded into one."""
+    inside = [pair for piece in group for pair in pairwise(piece.sentences)]
+    ends, starts = {piece.sentences[-1] for piece in group}, {piece.sentences[0] for piece in group}
+    between = [(first, second) for first, second in draft.bonds if first in ends and second in starts]
+    part = replace(draft, bonds=tuple(inside)).rearranged(_sentences_of(group))
+    for first, second in between:
+        bond = first - group[0].sentences.start, second - group[0].sentences.start
+        bonded = replace(part, bonds=(*part.bonds, bond))
+        # Pieces bonded in a circle would start no run, and be lost.
+        if sum(map(len, bonded.runs())) == len(part.sentences):
+            part = bonded
+    return part
+
+
+def _move(group: Group, order: Sequence[int]) -> Move:
+    """From an order of the group's sentences to one of its pieces."""
+    starting = {piece.sentences.start - group[0].sentences.start: number for number, piece in enumerate(group)}
+    return group, [starting[index] for index in order if index in starting]
+
+
+def _is_doubtful(arrangement: Arrangement) -> bool:
+    draft, order, opinion = arrangement.draft, arrangement.order, arrangement.opinion
+    return opinion is not None and order != sorted(order) and not is_clearly_better(draft, order, opinion)
+
+
+def _ordering(text: Text, outcome: _Outcome, report: Report, options: Options) -> Ordering:
+    order = outcome.order
+    sentences = outcome.draft.at(order)
+    markdown = text.layout.rewritten(outcome.moves) if text.layout else None
+    is_markdown = bool(text.layout and text.layout.is_given)
+    judged = [(each.draft, each.order, each.opinion) for each in outcome.arrangements if each.opinion]
+    sureness = confidence(judged)
+    scored = {index for section in sections_of(text.sentences, order) for index in section}
+    return Ordering(
+        text=markdown if markdown and is_markdown else "\n".join(sentence.shown for sentence in sentences),
+        order=options.order,
+        permutation=order,
+        sentences=tuple(TextSentence(sentence.shown) for sentence in sentences),
+        scores=report.after.scores,
+        scores_before=report.before.scores,
+        signature=report.after.signature,
+        report=replace(report, turns=tuple(turn for turn, index in enumerate(order) if index in scored)),
+        confidence=sureness,
+        unsure=sureness is not None and sureness < UNSURE,
+        doubtful_changes=outcome.doubtful,
+        markdown=markdown,
+    )
 
 
 def _salience(draft: Draft, language: str) -> tuple[float, ...]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cohorder.document import Corpus, Sentence
-from cohorder.extraction.extract import Extract
+from cohorder.draft import Draft
 from cohorder.results import Coverage, Doubt
 
 _MESSAGES = {
@@ -20,15 +20,16 @@ def coverage(sentences: Sequence[Sentence], corpus: Corpus) -> Coverage:
     return Coverage(used, len(corpus.documents), min(dates, default=None), max(dates, default=None))
 
 
-def doubts(chosen: Extract, order: Sequence[int]) -> tuple[Doubt, ...] | None:
-    if chosen.risks is None:
+def doubts(summary: Draft) -> tuple[Doubt, ...] | None:
+    """`summary` is in its final order."""
+    if summary.risks is None:
         return None
-    numbers = {chosen.sentences[index]: number for number, index in enumerate(order, 1)}
+    numbers = {sentence: number for number, sentence in enumerate(summary.sentences, 1)}
     found = []
-    for place, index in enumerate(order):
-        risk = chosen.risks.get(index)
+    for turn, sentence in enumerate(summary.sentences):
+        risk = summary.risks.get(sentence)
         other = numbers.get(risk.repeated) if risk and risk.repeated else None
         # An orderer that also selects may have dropped the sentence that was repeated.
         if risk and (other or not risk.repeated):
-            found.append(Doubt(place, risk.kind, _MESSAGES[risk.kind].format(word=risk.word, other=other)))
+            found.append(Doubt(turn, risk.kind, _MESSAGES[risk.kind].format(word=risk.word, other=other)))
     return tuple(found)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from cohorder.analysis.parsing import describe_stand_in, pipeline_name
+from cohorder.analysis.parsing import describe_fallback, pipeline_name
 from cohorder.reporting import notice
 from cohorder.resources.folders import fingerprint
 from cohorder.resources.locations import shipped
@@ -10,20 +10,20 @@ from cohorder.scoring.scorer import Scorer
 from cohorder.version import VERSION
 
 
-def signature(scorer: Scorer, choices: Mapping[str, object]) -> str:
-    analyser, options = scorer.analyser, scorer.options
-    if stand_in := describe_stand_in(analyser.language):
-        notice(stand_in)
+def signature(scorer: Scorer, choices: Mapping[str, object], seed: int) -> str:
+    analyser = scorer.analyser
+    if fallback := describe_fallback(analyser.language):
+        notice(fallback)
     parts = {
         "language": analyser.language,
         **choices,
         "entities": pipeline_name(analyser.language) or "stand-in",
         "embedder": analyser.embedder.name,
-        "lambda": options.entity_weight,
+        "lambda": scorer.entity_weight,
         "flow": scorer.with_flow and f"{fingerprint(shipped('flow'))}/{analyser.judge.reader.precision}",
         "discourse-role": "discourse-role" in scorer.metrics and "approximation",
         "device": analyser.device.type,
-        "seed": options.seed,
+        "seed": seed,
     }
     return join_parts(parts)
 

@@ -29,22 +29,33 @@ def display_name(path: Path) -> str:
     return "standard input" if path == STANDARD_INPUT else str(path)
 
 
-def read_file(path: Path, options: Options, most_characters: int = limits.TOTAL_CHARACTERS) -> list[Document]:
+def read_file(path: Path, options: Options) -> list[Document]:
     name = display_name(path)
     contents = _contents(path, name, options.encoding)
     # Before normalising, so that a refusal is quick.
-    limits.check_size([block for content in contents for block in content.blocks], name, most_characters)
+    limits.check_size([block for content in contents for block in content.blocks], name)
     documents = to_documents(contents, name, options, numbered=is_json_lines(path))
     if not any(has_words(document.text) for document in documents):
-        raise _no_text(name, "".join(document.text for document in documents))
+        raise no_text(name, "".join(document.text for document in documents))
     return documents
+
+
+def read_content(path: Path, options: Options) -> Content:
+    """A file that holds one text."""
+    name = display_name(path)
+    contents = _contents(path, name, options.encoding)
+    if len(contents) > 1:
+        raise CohorderError(f"{name} holds {len(contents):,} texts. Use `cohorder batch` to treat each on its own.")
+    content = contents[0] if contents else Content()
+    limits.check_size(content.blocks, name, limits.TEXT_CHARACTERS)
+    return content
 
 
 def read_lines(path: Path, options: Options) -> list[str]:
     """Each line that is not blank, as it is."""
     text = decode(_read_bytes(path), display_name(path), options.encoding)
     if not has_words(text):
-        raise _no_text(display_name(path), text)
+        raise no_text(display_name(path), text)
     return split_lines(text)
 
 
@@ -63,7 +74,7 @@ def to_documents(contents: list[Content], name: str, options: Options, *, number
     return documents
 
 
-def _no_text(name: str, text: str) -> CohorderError:
+def no_text(name: str, text: str) -> CohorderError:
     return CohorderError(
         f"{name} has no sentences: it holds no words." if text.strip() else f"{name} is empty: it has no text."
     )
@@ -109,7 +120,7 @@ def _text_contents(text: str, name: str, suffix: str) -> list[Content]:
         from cohorder.reading.formats.duc import read_duc
 
         return read_duc(text)
-    return [Content([text])]
+    return [Content([text], written=text)]
 
 
 def _binary_content(data: bytes, name: str, *, is_docx: bool) -> Content:

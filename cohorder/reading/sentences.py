@@ -50,14 +50,17 @@ def split_document(
         body = text[offset : block.end()]
         spans = list(_spans(body, language))
         kind: SentenceKind = "bullet" if bullet else "prose"
-        is_short_line = len(spans) == 1 and count_words(body) <= _LONGEST_HEADING
-        if block[0] in headings or (not bullet and len(blocks) > 1 and is_short_line and not ends_sentence(body)):
+        if block[0] in headings or (not bullet and len(blocks) > 1 and len(spans) == 1 and looks_like_heading(body)):
             kind = "heading"
         for start, end in spans:
             sentences.append(
                 Sentence(body[start:end], document, len(sentences), offset + start, offset + end, paragraph, kind)
             )
     return sentences
+
+
+def looks_like_heading(line: str) -> bool:
+    return not ends_sentence(line) and count_words(line) <= _LONGEST_HEADING
 
 
 def _spans(block: str, language: str) -> Iterator[tuple[int, int]]:

@@ -21,7 +21,7 @@ from cohorder.reporting import notice, progress
 Source = str | os.PathLike[str] | Document
 Sources = Source | Iterable[Source]
 
-# Text, but not prose. Named outright, such a file is read all the same.
+# Text, but not prose. Such a file is read only when its own path is given.
 _NOT_ARTICLES = {
     ".css", ".js", ".json", ".csv", ".tsv", ".svg", ".py", ".sh", ".yaml", ".yml", ".toml", ".ini", ".log", ".lock",
     ".state", ".map", ".url", ".ipynb", ".bib", ".xml",
@@ -43,6 +43,10 @@ def read_documents(sources: Sources, options: Options) -> list[Document]:
                 raise limits.exceeded("The input", limits.TOTAL_CHARACTERS, "characters")
             documents.append(document if document.name else replace(document, name=f"document {len(documents) + 1}"))
     return documents
+
+
+def read_corpus(sources: Sources, options: Options) -> Corpus:
+    return make_corpus(read_documents(sources, options), options.language)
 
 
 def row_documents(row: Row, options: Options) -> list[Document]:
@@ -94,7 +98,7 @@ def _read_folder(folder: Path, options: Options, seen: set[str]) -> Iterator[Doc
             advance(1)
             try:
                 if path.suffix.lower() in _NOT_ARTICLES:
-                    raise CohorderError(f"{path} is not an article. Name it outright to read it as text.")
+                    raise CohorderError(f"{path} is not an article. Give the file's path to read it as text.")
                 documents = read_file(path, options) if _is_new(path, seen) else []
             except CohorderError as error:
                 notice(f"Skipped: {error}")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cohorder.errors import require_choice
-from cohorder.resources.hub import ENCODERS, encoder_folder
+from cohorder.resources.hub import HUB_MODELS, encoder_folder
 from cohorder.resources.spacy_model import english_pipeline
 
 # What each name needs. The orderers' own weights come with the package.
@@ -13,7 +13,7 @@ _NEEDS = {
     "large": ("spacy", "minilm", "albert"),
     "flow": ("spacy", "minilm", "albert"),
     "spacy": ("spacy",),
-    **{name: (name,) for name in ENCODERS},
+    **{name: (name,) for name in HUB_MODELS},
 }
 
 

@@ -20,7 +20,7 @@ class HubModel:
         return cache_home() / "encoders" / self.repository.replace("/", "--")
 
 
-ENCODERS = {
+HUB_MODELS = {
     "minilm": HubModel(
         "sentence-transformers/all-MiniLM-L6-v2",
         91_335_235,
@@ -53,7 +53,7 @@ ENCODERS = {
 
 def encoder_folder(name: str, *, verify: bool = False) -> Path:
     """The encoder's cached files, fetched if absent. `verify` also replaces damaged ones."""
-    model = ENCODERS[name]
+    model = HUB_MODELS[name]
     if not _wanted(model, verify):
         return model.folder
     with staging(model.folder) as scratch:

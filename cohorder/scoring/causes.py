@@ -16,17 +16,16 @@ _USUAL_OPENING_WORDS = 15
 
 def causes(sentences: Sequence[str], flow: Flow) -> list[tuple[str, ...]]:
     """One tuple for each sentence: the first for the opening, the others for the step that leads to it."""
-    found: list[list[str]] = [_leaning(sentences[0], is_opening=True)]
+    found: list[list[str]] = [[] for _ in sentences]
+    found[0] = _dependent(sentences[0], is_opening=True)
     # The judge learned from articles, whose openings are long: it doubts any short one.
     if flow.opening < WEAK and not found[0] and count_words(sentences[0]) >= _USUAL_OPENING_WORDS:
         found[0].append("does not read as an opening")
-    for number, step in enumerate(flow.steps, 1):
+    for step in flow.steps:
         if step.repeats is not None:
-            found.append([f"repeats sentence {step.repeats + 1}"])
+            found[step.sentence] = [f"repeats sentence {step.repeats + 1}"]
         elif step.flow < WEAK:
-            found.append([*_leaning(sentences[number], is_opening=False), _misplaced(step.relations)])
-        else:
-            found.append([])
+            found[step.sentence] = [*_dependent(sentences[step.sentence], is_opening=False), _misplaced(step.relations)]
 
     first_in_full: dict[str, int] = {}
     introductions = People(sentences).introductions(sentences)
@@ -38,18 +37,18 @@ def causes(sentences: Sequence[str], flow: Flow) -> list[tuple[str, ...]]:
     return [tuple(each) for each in found]
 
 
-def _leaning(sentence: str, *, is_opening: bool) -> list[str]:
-    leaning = dependence(sentence)
-    if leaning is None:
+def _dependent(sentence: str, *, is_opening: bool) -> list[str]:
+    dependent = dependence(sentence)
+    if dependent is None:
         return []
     where = "before it" if is_opening else "in the sentence before"
     return [
         {
-            "pronoun": f"'{leaning.words}' has no antecedent",
-            "connective": f"'{leaning.words}' links to nothing {where}",
-            "reference": f"'{leaning.words}' refers to nothing {where}",
+            "pronoun": f"'{dependent.words}' has no antecedent",
+            "connective": f"'{dependent.words}' links to nothing {where}",
+            "reference": f"'{dependent.words}' refers to nothing {where}",
             "quotation": "the quotation has no speaker, or no start",
-        }[leaning.kind]
+        }[dependent.kind]
     ]
 
 

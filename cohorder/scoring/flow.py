@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
 
 import numpy as np
 
@@ -23,8 +22,9 @@ class FlowSettings:
 
 @dataclass(frozen=True)
 class Step:
-    """`repeats` is the earlier sentence that this step's second one says again, if it does."""
+    """The step to `sentence`. `repeats` is the earlier sentence that it says again, if it does."""
 
+    sentence: int
     flow: float
     relations: np.ndarray
     repeats: int | None
@@ -42,18 +42,23 @@ def flow_settings() -> FlowSettings:
     return FlowSettings(**read_config(shipped("flow"))["settings"])
 
 
-def pairs_to_judge(sentences: Sequence[str]) -> list[Pair]:
-    return [(None, sentences[0]), *pairwise(sentences)]
+def pairs_to_judge(sentences: Sequence[str], targets: Sequence[int]) -> list[Pair]:
+    return [(None, sentences[0]), *((sentences[index - 1], sentences[index]) for index in targets)]
 
 
-def flow(sentences: Sequence[str], analyser: Analyser, settings: FlowSettings | None = None) -> Flow:
-    """For two sentences or more."""
-    settings = settings or flow_settings()
-    opening, *relations = analyser.judgements(pairs_to_judge(sentences))
-    shares, originals = zip(*echoes(sentences)[1:], strict=True)
+def flow(
+    sentences: Sequence[str], analyser: Analyser, settings: FlowSettings | None = None, targets: Sequence[int] = ()
+) -> Flow:
+    """For two sentences or more. `targets` are those that a step leads to; by default, all but the first."""
+    settings, targets = settings or flow_settings(), targets or range(1, len(sentences))
+    opening, *relations = analyser.judgements(pairs_to_judge(sentences, targets))
+    shares, originals = zip(*echoes(sentences), strict=True)
+    repeats = analyser.judge.repetition([shares[index] for index in targets])
     steps = tuple(
-        Step(round(link(chances, settings) * (1 - repeat), 4), chances, original if repeat > 0.5 else None)
-        for chances, repeat, original in zip(relations, analyser.judge.repetition(shares), originals, strict=True)
+        Step(
+            index, round(link(chances, settings) * (1 - repeat), 4), chances, originals[index] if repeat > 0.5 else None
+        )
+        for index, chances, repeat in zip(targets, relations, repeats, strict=True)
     )
     value = combine(opening, np.array([[step.flow for step in steps]]), settings)
     return Flow(round(float(value[0]), 4), round(float(opening[0]), 4), steps)

@@ -1,12 +1,13 @@
 """Scores texts by every metric that was asked for."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate
 
 import numpy as np
 
 from cohorder.analysis.analyser import Analyser
 from cohorder.analysis.parsing import highest_roles, pipeline_name
+from cohorder.document import Sentence
 from cohorder.reporting import notice
 from cohorder.results import Opening, Score, TextSentence, Transition
 from cohorder.scoring.causes import causes
@@ -16,61 +17,67 @@ from cohorder.scoring.flow import flow, pairs_to_judge
 _ENGLISH_ONLY = ("flow", "entity-grid", "discourse-role")
 
 
+# A text's sentences, section by section. No step is scored from one section to the next.
+Prose = Sequence[Sequence[Sentence]]
+
+
 class Scorer:
-    def __init__(self, analyser: Analyser, *, with_flow: bool) -> None:
-        self.analyser, self.options = analyser, analyser.options
-        self.metrics = [name for name in self.options.metric if name not in ("coherence", "flow")]
-        asked = ["flow", *self.metrics] if with_flow else self.metrics
-        self.invalid = [name for name in asked if name in _ENGLISH_ONLY and analyser.language != "en"]
-        self.with_flow = with_flow and "flow" not in self.invalid
+    """`metrics` are those beside the coherence probability."""
+
+    def __init__(self, analyser: Analyser, metrics: Sequence[str], *, entity_weight: float, explain: bool) -> None:
+        self.analyser, self.entity_weight, self.explain = analyser, entity_weight, explain
+        self.metrics = [name for name in metrics if name not in ("coherence", "flow")]
+        self.invalid = [name for name in metrics if name in _ENGLISH_ONLY and analyser.language != "en"]
+        self.with_flow = "flow" in metrics and "flow" not in self.invalid
         for name in self.invalid:
             notice(f"{name} was learned from English and is not valid for '{analyser.language}', so it is null.")
 
-    def prepare(self, texts: Sequence[Sequence[str]]) -> None:
-        """Analyses many texts together, which is faster than one by one."""
-        texts = [text for text in texts if len(text) > 1]
-        if sentences := [sentence for text in texts for sentence in text]:
+    def scores(self, texts: Sequence[Prose], signature: str) -> list[Score]:
+        """Analyses all the texts together first, which is faster than one by one."""
+        scorable = [(_strings(text), targets) for text in texts if (targets := _targets(text))]
+        if sentences := [sentence for strings, _ in scorable for sentence in strings]:
             self.analyser.names(sentences)
             if not self.analyser.embedder.is_contextual:
                 self.analyser.vectors(sentences)
             if self.with_flow:
-                self.analyser.judgements([pair for text in texts for pair in pairs_to_judge(text)])
+                self.analyser.judgements([pair for each in scorable for pair in pairs_to_judge(*each)])
+        return [self._score(text, signature) for text in texts]
 
-    def score(self, sentences: Sequence[str], shown: Sequence[str], signature: str, source: str | None = None) -> Score:
-        """`sentences` are as the models read them, `shown` as the user gave them."""
-        language = self.analyser.language
-        texts = tuple(map(TextSentence, shown))
-        if len(sentences) < 2:
-            return Score(source, None, None, texts, (), signature, language, metrics=dict.fromkeys(self.metrics))
+    def _score(self, text: Prose, signature: str) -> Score:
+        language, sentences, targets = self.analyser.language, _strings(text), _targets(text)
+        shown = tuple(TextSentence(sentence.shown) for section in text for sentence in section)
+        if not targets:
+            return Score(None, None, None, shown, (), signature, language, metrics=dict.fromkeys(self.metrics))
         names, vectors = self.analyser.names(sentences), self.analyser.vectors(sentences).astype(np.float64)
-        learned = flow(sentences, self.analyser) if self.with_flow else None
+        learned = flow(sentences, self.analyser, targets=targets) if self.with_flow else None
         reasons = causes(sentences, learned) if learned else [()] * len(sentences)
         transitions = []
-        for first, second in pairwise(range(len(sentences))):
-            overlap = entity_overlap(names[first], names[second])
-            cosine = round(float(vectors[first] @ vectors[second]), 6)
+        for number, index in enumerate(targets):
+            overlap = entity_overlap(names[index - 1], names[index])
+            cosine = round(float(vectors[index - 1] @ vectors[index]), 6)
             transitions.append(
                 Transition(
                     entity_overlap=overlap,
                     cosine=cosine,
-                    similarity=similarity(overlap, cosine, self.options.entity_weight),
-                    flow=learned.steps[first].flow if learned else None,
-                    shared_names=tuple(sorted(names[first] & names[second])),
-                    causes=reasons[second],
+                    similarity=similarity(overlap, cosine, self.entity_weight),
+                    flow=learned.steps[number].flow if learned else None,
+                    shared_names=tuple(sorted(names[index - 1] & names[index])),
+                    causes=reasons[index],
+                    sentence=index,
                 )
             )
         return Score(
-            source=source,
+            source=None,
             coherence=coherence([transition.similarity for transition in transitions]),
             flow=learned.value if learned else None,
-            sentences=texts,
+            sentences=shown,
             transitions=tuple(transitions),
             signature=signature,
             language=language,
             opening=Opening(learned.opening, reasons[0]) if learned else None,
             metrics={name: None if name in self.invalid else self._metric(name, sentences) for name in self.metrics},
-            chains=self._chains(sentences, names) if self.options.explain else {},
-            explained=self.options.explain,
+            chains=self._chains(sentences, names) if self.explain else {},
+            explained=self.explain,
         )
 
     def _metric(self, name: str, sentences: Sequence[str]) -> float:
@@ -89,7 +96,7 @@ class Scorer:
             name: tuple(at for at, found in enumerate(names) if name in found)
             for name in sorted(frozenset().union(*names))
         }
-        chains = {name: places for name, places in chains.items() if len(places) > 1}
+        chains = {name: found for name, found in chains.items() if len(found) > 1}
         if pipeline_name(self.analyser.language):
             for lemma, roles in highest_roles(self.analyser.nouns(sentences)).items():
                 if len(roles) > 1 and not any(
@@ -97,3 +104,13 @@ class Scorer:
                 ):
                     chains[lemma] = tuple(roles)
         return dict(sorted(chains.items(), key=lambda chain: -len(chain[1])))
+
+
+def _strings(text: Prose) -> list[str]:
+    return [sentence.text for section in text for sentence in section]
+
+
+def _targets(text: Prose) -> list[int]:
+    """The sentences that a step leads to: all but each section's first."""
+    *starts, count = accumulate(map(len, text), initial=0)
+    return sorted(set(range(count)).difference(starts))

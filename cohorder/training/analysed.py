@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
-from cohorder.analysis.parsing import Noun, Parse, parse, pipeline_name, stand_in
+from cohorder.analysis.parsing import Noun, Parse, fallback_parse, parse, pipeline_name
 from cohorder.reporting import progress
 from cohorder.resources.locations import cache_home
 
@@ -28,7 +28,7 @@ class Passage:
 
 def with_content_words(text: Sequence[str], language: str) -> Passage:
     """Content words for nouns, as a multilingual model will meet them."""
-    return Passage(tuple(text), tuple(stand_in(sentence, language) for sentence in text))
+    return Passage(tuple(text), tuple(fallback_parse(sentence, language) for sentence in text))
 
 
 def analyse(texts: Sequence[Sequence[str]], language: str) -> list[Passage]:

@@ -16,7 +16,6 @@ from cohorder.architecture import Architecture
 from cohorder.errors import CohorderError
 from cohorder.evaluation.agreement import kendall_tau
 from cohorder.options import changed_fields
-from cohorder.ordering.neural.inputs import Batch, prepare
 from cohorder.ordering.neural.search import beam_search
 from cohorder.ordering.neural.storage import Model, bilstm_model, load_model, save_model, transformer_model
 from cohorder.reading.language import detect_language
@@ -24,7 +23,7 @@ from cohorder.reporting import notice, progress
 from cohorder.resources.folders import network_folder, orderer_folder
 from cohorder.training.analysed import Passage, analyse, with_content_words
 from cohorder.training.checkpoint import CHECKPOINT, Progress, load_checkpoint, save_checkpoint
-from cohorder.training.objective import loss, make_optimiser, rate_factor
+from cohorder.training.objective import loss, make_optimiser, rate_factor, shuffled_batch
 from cohorder.training.sampling import LONGEST_PASSAGE, LONGEST_SAMPLE, cut_passages, epoch_batches
 from cohorder.training.settings import Recipe
 from cohorder.training.word_vectors import first_vectors, vocabulary
@@ -148,12 +147,7 @@ def validation_tau(model: Model, passages: list[Passage], device: torch.device) 
     chance = random.Random(0)
     taus = []
     for first in range(0, len(passages), 16):
-        part = passages[first : first + 16]
-        shuffles = [chance.sample(range(len(each.sentences)), len(each.sentences)) for each in part]
-        shuffled = [each.pick(shuffle) for each, shuffle in zip(part, shuffles, strict=True)]
-        batch = Batch(
-            [prepare(each.sentences, each.parses, model.tokenizer, model.architecture) for each in shuffled], device
-        )
+        batch, shuffles = shuffled_batch(model, passages[first : first + 16], chance, device)
         with torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device)):
             memory = model.network(batch)
             orders = beam_search(model.network.pointer, memory, _VALIDATION_BEAM)[0][:, 0].tolist()

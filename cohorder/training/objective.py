@@ -21,14 +21,19 @@ _WARM_UP = 0.03
 _PAIR_LOSS_WEIGHT = 2.0
 
 
-def loss(model: Model, passages: Sequence[Passage], chance: random.Random, device: torch.device) -> Tensor:
-    """The pointer's negative log likelihood, plus a loss on every pair's order where the network scores pairs."""
-    # Shuffled, so that the right order cannot leak through the sentences' numbers.
+def shuffled_batch(
+    model: Model, passages: Sequence[Passage], chance: random.Random, device: torch.device
+) -> tuple[Batch, list[list[int]]]:
+    """Shuffled, so that the right order cannot leak through the sentences' numbers; with each sentence's right turn."""
     shuffles = [chance.sample(range(len(each.sentences)), len(each.sentences)) for each in passages]
     shuffled = [each.pick(shuffle) for each, shuffle in zip(passages, shuffles, strict=True)]
-    batch = Batch(
-        [prepare(each.sentences, each.parses, model.tokenizer, model.architecture) for each in shuffled], device
-    )
+    paragraphs = [prepare(each.sentences, each.parses, model.tokenizer, model.architecture) for each in shuffled]
+    return Batch(paragraphs, device), shuffles
+
+
+def loss(model: Model, passages: Sequence[Passage], chance: random.Random, device: torch.device) -> Tensor:
+    """The pointer's negative log likelihood, plus a loss on every pair's order where the network scores pairs."""
+    batch, shuffles = shuffled_batch(model, passages, chance, device)
     padded = [[*shuffle, *range(len(shuffle), batch.longest)] for shuffle in shuffles]
     orders = torch.tensor(padded, device=device).argsort(dim=1)
 

@@ -29,11 +29,11 @@ class PackedTokens:
     starts: Tensor
     lengths: Tensor
     groups: tuple[tuple[int, int], ...]
-    places: np.ndarray
+    cells: np.ndarray
 
     def spread(self, values: Sequence[Sequence[int]]) -> Tensor:
         """Per-token values, one list for each sequence, laid out like `ids`."""
-        return _spread(values, self.places, len(self.ids)).to(self.ids.device)
+        return _spread(values, self.cells, len(self.ids)).to(self.ids.device)
 
     def mean(self, states: Tensor) -> Tensor:
         """(tokens, width) to (sequences, width)."""
@@ -55,16 +55,16 @@ def pack(sequences: Sequence[Sequence[int]], device: torch.device) -> PackedToke
 
     owner_of = np.repeat(np.arange(len(lengths)), lengths)
     offsets = np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
-    places = starts[owner_of] + offsets
+    cells = starts[owner_of] + offsets
     positions, owners = np.zeros(total, np.int64), np.full(total, len(lengths))
-    positions[places], owners[places] = offsets, owner_of
+    positions[cells], owners[cells] = offsets, owner_of
     real = owners < len(lengths)
     real[total - filler :] = True  # a sequence with nothing to attend to would give NaN
     tensors = [torch.from_numpy(array).to(device) for array in (positions, real, owners, starts, lengths)]
-    return PackedTokens(_spread(sequences, places, total).to(device), *tensors, tuple(groups), places)  # type: ignore[call-arg,arg-type]
+    return PackedTokens(_spread(sequences, cells, total).to(device), *tensors, tuple(groups), cells)  # type: ignore[call-arg,arg-type]
 
 
-def _spread(values: Sequence[Sequence[int]], places: np.ndarray, total: int) -> Tensor:
+def _spread(values: Sequence[Sequence[int]], cells: np.ndarray, total: int) -> Tensor:
     flat = np.zeros(total, np.int64)
-    flat[places] = np.concatenate(values)
+    flat[cells] = np.concatenate(values)
     return torch.from_numpy(flat)

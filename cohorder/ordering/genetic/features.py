@@ -1,32 +1,35 @@
-"""The paper's fitness features (section 3.1), as tables worked out once a text."""
+"""The fitness features, the paper's (section 3.1) and the two scores, as tables worked out once a text."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from cohorder.analysis.analyser import Analyser
+from cohorder.analysis.relations import Pair
 from cohorder.analysis.words import stop_words, words
 from cohorder.characters import count_words
-from cohorder.ordering.draft import Draft
-from cohorder.ordering.genetic.registry import FEATURES, Feature
+from cohorder.draft import Draft
+from cohorder.errors import CohorderError
+from cohorder.options import DEFAULT_ENTITY_WEIGHT
 from cohorder.ordering.genetic.terms import Neighbours, Pairs, Term, rescaled
 from cohorder.ordering.themes import Themes
+from cohorder.scoring.coherence import entity_overlap, similarity
+from cohorder.scoring.flow import combine, flow_settings, link
 
 _NEAR_DUPLICATE = 0.6
+_MOST_FOR_FLOW = 40
 
 
 @dataclass(frozen=True)
 class Context:
-    """`estimate` gives the network's probability that one sentence belongs before another."""
+    """What a feature is built from. `precedence[a, b]` is the network's probability that a belongs before b."""
 
     draft: Draft
     analyser: Analyser
-    estimate: Callable[[], np.ndarray]
-
-    @property
-    def has_sources(self) -> bool:
-        return any(sentence.document is not None for sentence in self.draft.sentences)
+    precedence: np.ndarray
+    thematic_strategy: str = "chain"
+    entity_weight: float = DEFAULT_ENTITY_WEIGHT
+    seed: int = 0
 
 
 def common_entities(context: Context) -> np.ndarray:
@@ -56,54 +59,71 @@ def word_match(context: Context) -> np.ndarray:
     return np.asarray((matched + matched.T) / (lengths[:, None] + lengths[None]), dtype=np.float64)
 
 
-def _entity(context: Context) -> Term:
+def entity_term(context: Context) -> Term:
     return Neighbours(rescaled(common_entities(context)))
 
 
-def _precedence(context: Context) -> Term:
-    return Pairs(context.estimate())
+def precedence_term(context: Context) -> Term:
+    return Pairs(context.precedence)
 
 
-def _position(context: Context) -> Term:
+def position_term(context: Context) -> Term:
     draft = context.draft
-    if draft.corpus is None or not context.has_sources:
-        return _precedence(context)
+    if draft.corpus is None or not draft.has_sources:
+        return precedence_term(context)
     keys = [None if each.document is None else draft.corpus.chronology(each) for each in draft.sentences]
     return Pairs(np.array([[0.5 if a is None or b is None or a == b else float(a < b) for b in keys] for a in keys]))
 
 
-def _thematic(context: Context) -> Term:
+def thematic_term(context: Context) -> Term:
     """Equation 4, as 1 / (1 + distance) between the order's topic ranks and the same ranks in the sources' order."""
-    draft, options = context.draft, context.analyser.options
-    if draft.corpus is None or not context.has_sources:
-        return _precedence(context)
-    themes = Themes(draft.corpus, options.seed)
-    topic_ranks = themes.ranks(options.thematic_strategy)
+    draft = context.draft
+    if draft.corpus is None or not draft.has_sources:
+        return precedence_term(context)
+    themes = Themes(draft.corpus, context.seed)
+    topic_ranks = themes.ranks(context.thematic_strategy)
     ranks = np.array(
         [themes.count / 2 if (topic := themes.of(each)) is None else topic_ranks[topic] for each in draft.sentences]
     )
     return lambda orders: 1 / (1 + np.linalg.norm(ranks[orders] - np.sort(ranks[orders], axis=1), axis=1))
 
 
-def _redundancy(context: Context) -> Term:
+def redundancy_term(context: Context) -> Term:
     """Equation 6 when the search also selects. It is the same for all orders, so otherwise neighbours count."""
-    similarity = word_match(context)
+    likeness = word_match(context)
     if context.draft.budget is not None:
-        return Pairs(rescaled(similarity))
-    return Neighbours(np.clip((similarity - _NEAR_DUPLICATE) / (1 - _NEAR_DUPLICATE), 0, 1))
+        return Pairs(rescaled(likeness))
+    return Neighbours(np.clip((likeness - _NEAR_DUPLICATE) / (1 - _NEAR_DUPLICATE), 0, 1))
 
 
-def _relevance(context: Context) -> Term:
+def relevance_term(context: Context) -> Term:
     salience = np.array(context.draft.salience or [1.0] * len(context.draft.sentences)) + 1e-9
     return lambda orders: salience[orders].sum(axis=1) / salience.sum()
 
 
-FEATURES.update(
-    entity=Feature(_entity, +1, 0.25),
-    thematic=Feature(_thematic, +1, 0.25),
-    position=Feature(_position, +1, 0.25),
-    precedence=Feature(_precedence, +1, 2.0),
-    redundancy=Feature(_redundancy, -1, 0.25),
-    relevance=Feature(_relevance, +1, 1.0),
-)
-DEFAULT_FITNESS = dict.fromkeys(("entity", "thematic", "position", "precedence", "redundancy"))
+def coherence_term(context: Context) -> Term:
+    texts, analyser = context.draft.texts, context.analyser
+    names, cosines = analyser.names(texts), analyser.cosines(texts)
+    table = [
+        [similarity(entity_overlap(a, b), cosines[i, j], context.entity_weight) for j, b in enumerate(names)]
+        for i, a in enumerate(names)
+    ]
+    return Neighbours(rescaled(np.array(table)))
+
+
+def flow_term(context: Context) -> Term:
+    """Without the score's penalty for repetition, which no order can avoid."""
+    texts, settings = context.draft.texts, flow_settings()
+    if context.analyser.language != "en":
+        raise CohorderError("The flow feature is for English only. Leave it out of --fitness.")
+    if len(texts) > _MOST_FOR_FLOW:
+        raise CohorderError(f"The flow feature reads every pair, so it takes {_MOST_FOR_FLOW} sentences at most.")
+    pairs: list[Pair] = [(first, second) for first in [None, *texts] for second in texts]
+    judged = context.analyser.judgements(pairs)
+    openings = np.concatenate(judged[: len(texts)])
+    links = np.array([link(chances, settings) for chances in judged[len(texts) :]]).reshape(len(texts), -1)
+    return lambda orders: (
+        combine(openings[orders[:, 0]], links[orders[:, :-1], orders[:, 1:]], settings)
+        if orders.shape[1] > 1
+        else openings[orders[:, 0]]
+    )

@@ -1,75 +1,46 @@
 """Turns a draft into a search problem, and the best individual back into an order."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cohorder import limits
-from cohorder.analysis.analyser import Analyser
-from cohorder.ordering.draft import Draft
-from cohorder.ordering.genetic.features import DEFAULT_FITNESS, Context
-from cohorder.ordering.genetic.registry import FEATURES, signed_weights
+from cohorder.draft import Draft
+from cohorder.ordering.genetic.features import Context
+from cohorder.ordering.genetic.registry import FEATURES
 from cohorder.ordering.genetic.search import search
-from cohorder.ordering.genetic.settings import PRESET_FITNESS, Settings
+from cohorder.ordering.genetic.settings import Settings
 from cohorder.ordering.genetic.terms import Pairs, Term, weighted_sum
-from cohorder.results import FeatureChange
-
-Estimator = Callable[[Sequence[Draft]], list[np.ndarray]]
 
 
+@dataclass(frozen=True)
 class GeneticOrderer:
-    """`estimator` gives the network's precedence tables; it runs only if a feature asks for them."""
+    """`weights` are signed, by feature."""
 
-    def __init__(self, analyser: Analyser, estimator: Estimator) -> None:
-        self.analyser, self.estimator = analyser, estimator
-        options = analyser.options
-        self.settings = Settings.of(options)
-        self.weights = signed_weights(options.fitness or PRESET_FITNESS.get(options.preset or "", DEFAULT_FITNESS))
-        self._terms: dict[Draft, dict[str, Term]] = {}
+    weights: Mapping[str, float]
+    settings: Settings
 
-    def order(self, drafts: Sequence[Draft]) -> list[list[int]]:
-        if any(len(draft.sentences) > limits.SEARCH_SENTENCES for draft in drafts):
-            raise limits.too_long_to_search()
-        estimates = cache(lambda: self.estimator(drafts))
-        orders = []
-        for number, draft in enumerate(drafts):
-            canonical = draft.canonical_order()
+    def order(self, context: Context) -> list[int]:
+        canonical = context.draft.canonical_order()
+        draft = context.draft.rearranged(canonical)
+        context = replace(context, draft=draft, precedence=context.precedence[np.ix_(canonical, canonical)])
+        terms = [(weight, FEATURES[name].build(context)) for name, weight in self.weights.items()]
+        if draft.prerequisites:  # one sentence out of turn costs more than all the features can give
+            most = len(draft.sentences) ** 2 * sum(map(abs, self.weights.values()))
+            terms.append((-most, Pairs(draft.out_of_turn())))
+        return [canonical[index] for index in self._best(draft, weighted_sum(terms), context.seed)]
 
-            def estimate(number: int = number, canonical: list[int] = canonical) -> np.ndarray:
-                return estimates()[number][np.ix_(canonical, canonical)]
+    def values(self, context: Context, orders: Sequence[Sequence[int]]) -> np.ndarray:
+        """(features, orders): each feature's value for each order."""
+        terms = [FEATURES[name].build(context) for name in self.weights]
+        return np.array([[term(np.array([order]))[0] for order in orders] for term in terms])
 
-            context = Context(draft.rearranged(canonical), self.analyser, estimate)
-            terms = self._terms[draft] = {name: FEATURES[name].build(context) for name in self.weights}
-            fitness = weighted_sum(
-                [*((self.weights[name], term) for name, term in terms.items()), *self._rules(context.draft)]
-            )
-            orders.append([canonical[index] for index in self._best(context.draft, fitness)])
-        return orders
-
-    def changes(self, draft: Draft, before: Sequence[int], after: Sequence[int]) -> tuple[FeatureChange, ...]:
-        """Each feature's value for two orders of a draft that `order` has seen."""
-        places = np.argsort(draft.canonical_order())
-        return tuple(
-            FeatureChange(
-                name, self.weights[name], *(round(float(term(places[None, order])[0]), 6) for order in (before, after))
-            )
-            for name, term in self._terms[draft].items()
-        )
-
-    def _rules(self, draft: Draft) -> list[tuple[float, Term]]:
-        """One sentence out of turn costs more than all the features can give."""
-        weight = len(draft.sentences) ** 2 * sum(map(abs, self.weights.values()))
-        return [(-weight, Pairs(draft.out_of_turn()))] if draft.prerequisites else []
-
-    def _best(self, draft: Draft, fitness: Term) -> list[int]:
-        """A gene is a chain of bonded sentences; the opening's chain is not searched."""
-        fixed = next((chain for chain in draft.chains() if chain[0] == draft.opening), [])
-        genes = [chain for chain in draft.chains() if chain != fixed]
+    def _best(self, draft: Draft, fitness: Term, seed: int) -> list[int]:
+        """A gene is a run of bonded sentences; the opening's run is not searched."""
+        fixed = next((run for run in draft.runs() if run[0] == draft.opening), [])
+        genes = [run for run in draft.runs() if run != fixed]
         express = _Selecting(draft, fixed, genes) if draft.budget is not None else _Ordering(fixed, genes)
-        best = search(
-            len(genes), lambda genomes: express.score(genomes, fitness), self.settings, self.analyser.options.seed
-        )
+        best = search(len(genes), lambda genomes: express.score(genomes, fitness), self.settings, seed)
         return express.sentences(best) if draft.budget is not None else draft.constrained(express.sentences(best))
 
 

@@ -107,10 +107,10 @@ class _Climber:
             if len(moves) > self.moves_per_step:
                 moves = moves[random.sample(range(len(moves)), self.moves_per_step)]
             self.work_left -= len(moves) * self.size**2
-            places = np.arange(self.size)
+            turns = np.arange(self.size)
             first, middle, end = moves.T[:, :, None]
-            shifted = first + (places - first + middle - first) % (end - first)
-            neighbours = order[np.where((first <= places) & (places < end), shifted, places)]
+            shifted = first + (turns - first + middle - first) % (end - first)
+            neighbours = order[np.where((first <= turns) & (turns < end), shifted, turns)]
             values = self.fitness(neighbours)
             if values.max() <= value + 1e-12:
                 break

@@ -1,6 +1,5 @@
 """From a network's reading of a batch, and any other evidence, to one order for each paragraph."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -42,12 +41,15 @@ def decode(pointer: Pointer, memory: Memory, guides: Sequence[Guidance]) -> Tens
     return orders[:, 0]
 
 
-def evidence(pointer: Pointer, memory: Memory, orders: Sequence[Sequence[int]]) -> list[float]:
-    """The log of how much likelier the network finds each order than a random shuffle would be."""
+def evidence(pointer: Pointer, memory: Memory, orders: Sequence[Sequence[int]]) -> list[np.ndarray]:
+    """For each step of each order, the log of how much likelier the network finds it than a random choice."""
     longest = memory.present.shape[1]
     steps = torch.tensor([[*order, *range(len(order), longest)] for order in orders], device=memory.present.device)
-    likelihoods = pointer.log_likelihood(memory, steps).sum(dim=1).tolist()
-    return [likelihood + math.lgamma(len(order) + 1) for likelihood, order in zip(likelihoods, orders, strict=True)]
+    likelihoods = pointer.log_likelihood(memory, steps).float().cpu().numpy()
+    return [
+        each[: len(order)] + np.log(np.arange(len(order), 0, -1))
+        for each, order in zip(likelihoods, orders, strict=True)
+    ]
 
 
 def padded(tables: Sequence[np.ndarray], rows: int, columns: int, device: torch.device) -> Tensor:

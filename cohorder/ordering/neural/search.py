@@ -57,5 +57,5 @@ def beam_search(pointer: Pointer, memory: Memory, width: int, bonuses: Bonuses |
 
 def pairs_in_order(orders: Tensor) -> Tensor:
     """(..., steps) to (..., first, second): 1 where `first` comes before `second`."""
-    places = orders.argsort(dim=-1)
-    return (places[..., :, None] < places[..., None, :]).float()
+    turns = orders.argsort(dim=-1)
+    return (turns[..., :, None] < turns[..., None, :]).float()

@@ -17,7 +17,7 @@ from cohorder.atomic import replacing, write_text
 from cohorder.ordering.neural.encoders import BiLstmEncoder, TransformerEncoder
 from cohorder.ordering.neural.network import Network
 from cohorder.resources.folders import FORMAT_VERSION, damaged, read_config
-from cohorder.resources.hub import ENCODERS
+from cohorder.resources.hub import HUB_MODELS
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def save_model(model: Model, folder: Path, training: dict[str, Any]) -> None:
     if architecture.encoder == "bilstm":
         write_text(folder / "tokenizer.json", model.tokenizer.to_str())
     else:
-        config["encoder_sha256"] = ENCODERS[architecture.encoder].hashes["model.safetensors"]
+        config["encoder_sha256"] = HUB_MODELS[architecture.encoder].hashes["model.safetensors"]
     with replacing(folder / "model.safetensors") as scratch:
         scratch.write_bytes(
             save({name: value.detach().half().cpu() for name, value in model.trained_weights().items()})
@@ -76,7 +76,7 @@ def load_model(folder: Path) -> Model:
             if architecture.encoder == "bilstm":
                 tokenizer = _read_tokenizer(folder / "tokenizer.json")
                 model = bilstm_model(architecture, tokenizer, weights["encoder.words.weight"].float())
-            elif config["encoder_sha256"] != ENCODERS[architecture.encoder].hashes["model.safetensors"]:
+            elif config["encoder_sha256"] != HUB_MODELS[architecture.encoder].hashes["model.safetensors"]:
                 raise ValueError("it was trained over another copy of its encoder")
             else:
                 model = transformer_model(architecture)

@@ -53,15 +53,16 @@ def read_html(text: str) -> Content:
     return content
 
 
-def _add_blocks(content: Content, element: Any, *, bullet: bool = False) -> None:
+def _add_blocks(content: Content, element: Any, *, bullet: bool = False, numbered: bool = False) -> None:
     bullet = bullet or element.tag == "item"
+    numbered = numbered or element.get("rend") == "ol"
     run = element.text or ""
     for child in element:
         if child.tag in _BLOCKS or (child.tag == "lb" and run.rstrip()[-1:] in '.!?:"”'):
-            content.add(run, heading=element.tag == "head", bullet=bullet)
-            _add_blocks(content, child, bullet=bullet)
+            content.add(run, heading=element.tag == "head", bullet=bullet, numbered=numbered)
+            _add_blocks(content, child, bullet=bullet, numbered=numbered)
             run = ""
         else:
             run += " " if child.tag == "lb" else "".join(child.itertext())
         run += child.tail or ""
-    content.add(run, heading=element.tag == "head", bullet=bullet)
+    content.add(run, heading=element.tag == "head", bullet=bullet, numbered=numbered)

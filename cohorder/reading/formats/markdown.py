@@ -10,10 +10,12 @@ from markdown_it.token import Token
 from cohorder.characters import ESCAPE_SEQUENCE
 from cohorder.reading.formats import Content
 
-_FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(\s*[\w#].*?\n)(?:\1|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
+PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
+
+_FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t\r]*\n(\s*[\w#].*?\n)(?:\1|\.\.\.)[ \t\r]*(?:\n|$)", re.DOTALL)
 _LONGEST_FRONT_MATTER = 50_000
 _FIELD = re.compile(r"^(\w+) ?[:=] ?[\"']?(.*?)[\"']?[ \t]*$", re.MULTILINE)
-_FOOTNOTE_MARK = re.compile(r"\[\^\w{1,20}\]:?")
+_NOT_TEXT = re.compile(r"\[\^\w{1,20}\]:?|^\[[ xX]\] ")  # a footnote's mark, or a task's box
 _FORMATTING_TAG = re.compile(
     r"<!--|</?(?:a|abbr|b|br|code|del|em|i|img|kbd|mark|s|small|span|strong|sub|sup|u)\b", re.I
 )
@@ -21,49 +23,57 @@ _BLOCK_MARKUP = re.compile(r"<!--.*?(?:-->|$)|<(script|style|pre|table)\b.*?(?:<
 
 
 def read_markdown(text: str) -> Content:
-    content = Content()
+    content = Content(written=text, is_markdown=True)
     text = ESCAPE_SEQUENCE.sub("", text).replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
-    if (front := _FRONT_MATTER.match(text[:_LONGEST_FRONT_MATTER])) and (fields := _fields(front[2])):
-        content.title = fields.get("title")
-        content.stated_date = fields.get("date") or fields.get("published") or fields.get("pubdate") or ""
-        text = text[front.end() :]
+    fields, end = front_matter(text)
+    content.title = fields.get("title")
+    content.stated_date = fields.get("date") or fields.get("published") or fields.get("pubdate") or ""
 
-    tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(text)
+    tokens = PARSER.parse(text[end:])
     in_table = False
     for index, token in enumerate(tokens):
         if token.type in ("table_open", "table_close"):
             in_table = token.type == "table_open"
         elif token.type == "html_block":
-            _add_html(content, token.content)
+            prose, is_heading = html_text(token.content)
+            content.add(prose, heading=is_heading)
         elif token.type == "inline" and not in_table:
             heading = tokens[index - 1].type == "heading_open"
             bullet = index >= 2 and tokens[index - 2].type == "list_item_open"
             if heading or bullet:
-                content.add(re.sub(r"^\[[ xX]\] ", "", _inline(token)), heading=heading, bullet=bullet)
+                content.add(inline_text(token), heading=heading, bullet=bullet)
             else:  # line breaks stay, for the date line or byline that shares a paragraph
-                content.blocks.append(_inline(token))
+                content.blocks.append(inline_text(token))
     return content
 
 
-def _fields(front_matter: str) -> dict[str, str]:
+def front_matter(text: str) -> tuple[dict[str, str], int]:
+    """The fields at the top of the text, and the offset at which they end."""
+    front = _FRONT_MATTER.match(text[:_LONGEST_FRONT_MATTER])
+    fields = _fields(front[2].replace("\r", "")) if front else {}
+    return fields, front.end() if front and fields else 0
+
+
+def _fields(lines: str) -> dict[str, str]:
     """YAML's text fields, or the plain `key = value` lines of TOML and of YAML with a slip in it."""
     try:
         # The base loader leaves dates as written, and so cannot fail on an impossible one.
-        loaded = yaml.load(front_matter, yaml.BaseLoader)
+        loaded = yaml.load(lines, yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError):
         loaded = None
-    pairs = loaded.items() if isinstance(loaded, dict) else _FIELD.findall(front_matter)
+    pairs = loaded.items() if isinstance(loaded, dict) else _FIELD.findall(lines)
     return {key.lower(): value if isinstance(value, str) else "" for key, value in pairs if " " not in key}
 
 
-def _add_html(content: Content, markup: str) -> None:
+def html_text(markup: str) -> tuple[str, bool]:
+    """A block of HTML's text, and whether it is a heading."""
     # A line of prose that merely opens with a tag's name is still prose.
     is_prose = "\n" not in markup.strip() and markup.rstrip()[-1:] in ".!?"
     text = markup if is_prose else html.unescape(_BLOCK_MARKUP.sub(" ", markup))
-    content.add(text, heading=bool(re.match(r"\s*<h\d", markup)))
+    return text, bool(re.match(r"\s*<h\d", markup))
 
 
-def _inline(token: Token) -> str:
+def inline_text(token: Token) -> str:
     parts = []
     for child in token.children or ():
         if child.type in ("text", "code_inline"):
@@ -72,4 +82,4 @@ def _inline(token: Token) -> str:
             parts.append("\n")
         elif child.type == "html_inline" and not _FORMATTING_TAG.match(child.content):
             parts.append(child.content)
-    return _FOOTNOTE_MARK.sub("", "".join(parts))
+    return _NOT_TEXT.sub("", "".join(parts))

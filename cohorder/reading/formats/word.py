@@ -2,9 +2,11 @@
 
 import io
 import zipfile
+from typing import Any
 
 import docx
 from docx.oxml.ns import qn
+from docx.parts.numbering import NumberingPart
 from docx.text.paragraph import Paragraph
 
 from cohorder import limits
@@ -35,10 +37,25 @@ def read_docx(data: bytes, name: str) -> Content:
         bullet = style.startswith("list") or bool(element.xpath("./w:pPr/w:numPr"))
         text = _text(Paragraph(element, document))
         if heading or bullet:
-            content.add(text, heading=heading, bullet=bullet)
+            numbered = style.startswith("list number") or _is_numbered(element, document)
+            content.add(text, heading=heading, bullet=bullet, numbered=numbered)
         else:
             content.blocks.append(text)
     return content
+
+
+def _is_numbered(paragraph: Any, document: Any) -> bool:
+    """The paragraph names a list and a level; the list's definition says how that level is marked."""
+    lists = paragraph.xpath("./w:pPr/w:numPr/w:numId/@w:val")
+    definitions = [part for part in document.part.related_parts.values() if isinstance(part, NumberingPart)]
+    if not lists or not definitions:
+        return False
+    level = int(next(iter(paragraph.xpath("./w:pPr/w:numPr/w:ilvl/@w:val")), 0))
+    named = f"../w:num[@w:numId={int(lists[0])}]/w:abstractNumId/@w:val"
+    marks = definitions[0].element.xpath(
+        f"./w:abstractNum[@w:abstractNumId={named}]/w:lvl[@w:ilvl={level}]/w:numFmt/@w:val"
+    )
+    return any(mark not in ("bullet", "none") for mark in marks)
 
 
 def _text(paragraph: Paragraph) -> str:

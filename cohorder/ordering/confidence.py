@@ -1,0 +1,70 @@
+"""How sure the network is of an order, and whether that order is clearly better than the input's.
+
+benchmarks/if_better.py fits or checks the constants.
+"""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from cohorder.draft import Draft
+
+if TYPE_CHECKING:
+    from cohorder.ordering.neural.orderer import Opinion
+
+
+class Comparison(NamedTuple):
+    """A new order against the input's, over the pairs that it turns round.
+
+    gain: the sum of their log odds, for each sentence. certainty: their mean probability.
+    evidence: the log of how much likelier the input is than a shuffle.
+    """
+
+    gain: float
+    certainty: float
+    evidence: float
+
+
+class Bar(NamedTuple):
+    """A change must gain this much, on an input this unlikely; or else be all but certain."""
+
+    least_gain: float
+    most_evidence: float
+
+    def is_cleared_by(self, found: Comparison) -> bool:
+        return found.certainty >= _CERTAIN or (found.gain >= self.least_gain and found.evidence <= self.most_evidence)
+
+
+BARE, WITH_SOURCES = Bar(0.6, -0.5), Bar(1.7, 1.0)
+UNSURE = 0.65
+_CERTAIN = 0.97
+
+
+def confidence(orders: Sequence[tuple[Draft, Sequence[int], "Opinion"]]) -> float | None:
+    """The mean probability that a pair is the right way round, over the pairs that could have gone either way."""
+    chances = [opinion.precedence[_free_pairs(draft, order)] for draft, order, opinion in orders]
+    pooled = np.concatenate(chances) if chances else np.empty(0)
+    return round(float(pooled.mean()), 3) if len(pooled) else None
+
+
+def is_clearly_better(draft: Draft, order: Sequence[int], opinion: "Opinion") -> bool:
+    return (WITH_SOURCES if draft.has_sources else BARE).is_cleared_by(compare(draft, order, opinion))
+
+
+def compare(draft: Draft, order: Sequence[int], opinion: "Opinion") -> Comparison:
+    first, second = (np.array(order)[turns] for turns in np.triu_indices(len(order), 1))
+    # Clipped, so that one pair that a rule decides cannot carry all the others.
+    turned = opinion.precedence[first, second][first > second].clip(0.01, 0.99)
+    gain = np.log(turned / (1 - turned)).sum() / len(order)
+    return Comparison(float(gain), float(turned.mean()) if len(turned) else 0.0, opinion.evidence)
+
+
+def _free_pairs(draft: Draft, order: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
+    """Each pair as `order` has it, earlier then later, except those within a run of bonded sentences."""
+    run_of = np.zeros(len(draft.sentences), int)
+    for number, run in enumerate(draft.runs()):
+        run_of[run] = number
+    first, second = (np.array(order)[turns] for turns in np.triu_indices(len(order), 1))
+    is_free = run_of[first] != run_of[second]
+    return first[is_free], second[is_free]
