@@ -1,12 +1,13 @@
 """The public functions. Their keywords mirror the command line's options; `keywords` lists them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, TypeVar, Unpack
 
 from cohorder.document import Document, Sentence
 from cohorder.errors import OptionError
 from cohorder.keywords import OrderKeywords, ReadKeywords, ScoreKeywords, SummarizeKeywords
 from cohorder.options import Options
+from cohorder.reporting import notice
 from cohorder.results import Ordering, Score, Summary
 
 if TYPE_CHECKING:
@@ -19,17 +20,16 @@ def read(sources: "Sources", **options: Unpack[ReadKeywords]) -> list[Document]:
     """The documents in files and folders, with the normalised text that a summary's offsets point into."""
     from cohorder.reading.sources import read_documents
 
-    return read_documents(sources, Options.of(**options))
+    return read_documents(sources, _settings(options, ReadKeywords, "read"))
 
 
 def summarize(sources: "Sources", **options: Unpack[SummarizeKeywords]) -> Summary:
     """One summary of paths and `Document`s: `summarize(Path("docs"), order="neural", words=250)`."""
     from cohorder.pipeline.summarize import summarize_sources
 
-    settings = Options.of(**options)
-    if settings.keep_first or settings.if_better or settings.lines or settings.unit != "auto":
-        raise OptionError("keep_first, if_better, lines and unit are for `order`, not `summarize`.")
-    return summarize_sources(sources, settings)
+    if any(options.get(name) for name in ("keep_first", "if_better", "lines")):
+        raise OptionError("keep_first, if_better and lines are for `order`, not `summarize`.")
+    return summarize_sources(sources, _settings(options, SummarizeKeywords, "summarize"))
 
 
 def order(
@@ -40,7 +40,7 @@ def order(
     from cohorder.pipeline.texts import make_text
     from cohorder.reading.sources import read_corpus
 
-    settings = Options.of(**options)
+    settings = _settings(options, OrderKeywords, "order")
     corpus = read_corpus(sources, settings) if sources else None
     return order_texts([make_text(sentences, settings, corpus=corpus)], settings)[0]
 
@@ -50,7 +50,7 @@ def score(sentences: str | Iterable[str], **options: Unpack[ScoreKeywords]) -> S
     from cohorder.pipeline.score import score_texts
     from cohorder.pipeline.texts import make_text
 
-    settings = Options.of(**options)
+    settings = _settings(options, ScoreKeywords, "score")
     return score_texts([make_text(sentences, settings)], settings)[0]
 
 
@@ -66,3 +66,11 @@ def fitness_feature(name: str, *, sign: int = 1, weight: float = 1.0) -> Callabl
         return measure
 
     return decorate
+
+
+def _settings(given: Mapping[str, object], keywords: type, function: str) -> Options:
+    settings = Options.of(**given)
+    for name, value in given.items():
+        if name not in keywords.__annotations__ and value is not None:
+            notice(f"{name} does not apply to `{function}`, so it has no effect.")
+    return settings

@@ -4,8 +4,9 @@ import re
 import unicodedata
 
 STOPS = ".!?…。！？؟۔।॥\u037e"
-CLOSERS = "\"'”’»“)\\]）」』"
+CLOSERS = "\"'”’»«“)\\]）」』"
 OPENERS = "\"'“‘«„(\\[（「『¿¡"
+THAI = "\u0e01-\u0e4e"
 HAN_AND_KANA = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uff66-\uff9f"
 
 UNSPACED = re.compile(f"[{HAN_AND_KANA}\u3001-\u303f\uff01-\uff65]")
@@ -15,10 +16,12 @@ ESCAPE_SEQUENCE = re.compile(
 # Control codes but tab and line feed, overrides of text direction, and lone surrogates.
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
+_HEAP_OF_MARKS = re.compile(r"([^\0-\x7f\w\s]{100})")
 _QUOTED = re.compile(r"\"[^\"]*\"|“[^”\"]*[”\"]|«[^»]*»|„[^“”]*[“”]")
 _MARKDOWN_MARK = re.compile(r"[\\`*_\[\]~|$]|^[#+=-]|:(?=[a-z0-9_+-]+:)")
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
-_UNSPACED_WORD = re.compile(f"[{HAN_AND_KANA}]{{1,2}}|[^\\W{HAN_AND_KANA}]+")
+_RUNS_ON = re.compile(f"{UNSPACED.pattern}|[{THAI}]")
+_UNSPACED_WORD = re.compile(f"[{HAN_AND_KANA}]{{1,2}}|[{THAI}]{{1,4}}|[^\\W{HAN_AND_KANA}{THAI}]+")
 
 
 def printable(text: str) -> str:
@@ -26,9 +29,14 @@ def printable(text: str) -> str:
     return CONTROL.sub("", ESCAPE_SEQUENCE.sub("", text))
 
 
+def composed(text: str) -> str:
+    """Accents joined to their letters. A heap of marks is done in parts, as sorting it takes quadratic time."""
+    return "".join(unicodedata.normalize("NFC", part) for part in _HEAP_OF_MARKS.split(text))
+
+
 def plain(text: str) -> str:
     """A sentence as the models read it: one line, composed, without control codes."""
-    return " ".join(unicodedata.normalize("NFC", printable(" ".join(text.split()))).replace("\ufeff", "").split())
+    return " ".join(composed(printable(" ".join(text.split()))).replace("\ufeff", "").split())
 
 
 def one_line(text: str) -> str:
@@ -46,11 +54,11 @@ def has_words(text: str) -> bool:
 
 
 def count_words(text: str) -> int:
-    """Runs of non-space characters; in Chinese and Japanese, two characters make a word."""
+    """Runs of non-space characters; in Chinese and Japanese, two characters make a word, and in Thai four."""
     runs = text.split()
-    if text.isascii() or not UNSPACED.search(text):
+    if text.isascii() or not _RUNS_ON.search(text):
         return len(runs)
-    return sum(max(1, len(_UNSPACED_WORD.findall(run))) if UNSPACED.search(run) else 1 for run in runs)
+    return sum(max(1, len(_UNSPACED_WORD.findall(run))) if _RUNS_ON.search(run) else 1 for run in runs)
 
 
 def without_quotations(text: str) -> str:

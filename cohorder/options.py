@@ -2,7 +2,7 @@
 
 import codecs
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -35,6 +35,8 @@ _CHOICES = {
     "thematic_strategy": THEMATIC_STRATEGIES, "date_order": DATE_ORDERS, "language": LANGUAGES, "unit": UNITS,
 }  # fmt: skip
 _SMALLEST = {"words": 1, "sentences": 1, "population": 2, "generations": 1, "seed": 0}
+_LARGEST = {"population": 100_000, "seed": 2**63 - 1}
+_STRINGS = ("query", "encoding", "model", "embedder")
 _FRACTIONS = ("ratio", "entity_weight", "crossover", "mutation")
 _GENETIC = ("fitness", "preset", "operators", "population", "generations", "crossover", "mutation")
 
@@ -88,7 +90,8 @@ class Options:
         if isinstance(given.get("fitness"), str):
             given["fitness"] = _parse_fitness(given["fitness"])
         if "metric" in given:
-            names = [given["metric"]] if isinstance(given["metric"], str) else given["metric"]
+            names = given["metric"]
+            names = names if isinstance(names, Iterable) and not isinstance(names, str) else [names]
             given["metric"] = tuple(dict.fromkeys(str(name).replace("_", "-") for name in names))
         if "language" in given:
             given["language"] = str(given["language"]).lower().replace("_", "-").partition("-")[0]
@@ -101,12 +104,15 @@ class Options:
         for name, choices in _CHOICES.items():
             if getattr(self, name) is not None:
                 require_choice(name.replace("_", " "), getattr(self, name), choices)
+        for name in _STRINGS:
+            if not isinstance(getattr(self, name), str | None):
+                raise OptionError(f"{name} must be a string, not {type(getattr(self, name)).__name__}.")
         for metric in self.metric:
             require_choice("metric", metric, METRICS)
         self._check_numbers()
         if sum(budget is not None for budget in (self.words, self.sentences, self.ratio)) > 1:
             raise OptionError("Give only one of --words, --sentences and --ratio.")
-        if self.query is not None and not str(self.query).strip():
+        if self.query is not None and not self.query.strip():
             raise OptionError("--query is empty.")
         if self.query and self.extractor not in ("lexrank", "mrmr"):
             raise OptionError(f"--query works with the lexrank and mrmr extractors, not {self.extractor}.")
@@ -124,6 +130,8 @@ class Options:
             value = getattr(self, name)
             if value is not None and (isinstance(value, bool) or not hasattr(value, "__index__") or value < smallest):
                 raise OptionError(f"--{name} must be a whole number, {smallest} or more.")
+            if name in _LARGEST and value is not None and value > _LARGEST[name]:
+                raise OptionError(f"--{name} is over the limit of {_LARGEST[name]:,}.")
         for name in _FRACTIONS:
             value = getattr(self, name)
             if value is not None and not (_is_number(value) and 0 <= value <= 1):

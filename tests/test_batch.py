@@ -1,6 +1,7 @@
 import gzip
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -10,6 +11,11 @@ import pytest
 from conftest import COMMAND, STORY
 
 import cohorder
+from cohorder import CohorderError
+from cohorder.batch import rows as batch_rows
+from cohorder.batch.executors import in_order
+from cohorder.reporting import Collector, reporting_to
+from cohorder.resources.locations import shipped
 
 ROWS = [{"id": n, "sentences": [f"Boat {n} reached Varde.", *STORY[n % 3 : n % 3 + 3]]} for n in range(60)]
 SMALL_CHUNKS = ("--chunk-size", "4")
@@ -76,7 +82,7 @@ def test_a_row_that_fails_late_spoils_no_other(run, write, tmp_path):
 
 def test_a_missing_model_stops_the_run(run, write, tmp_path):
     run("batch", "order", write("in.jsonl", ROWS), "-o", tmp_path / "out.jsonl", "--model", "nowhere", status=1)
-    assert (tmp_path / "out.jsonl").read_text() == ""
+    assert not (tmp_path / "out.jsonl").exists()
 
 
 def test_rows_are_as_the_api_gives_them(local):
@@ -112,9 +118,68 @@ def test_another_runs_output_is_never_continued(run, write, tmp_path):
     assert (output.read_text(), (tmp_path / "notes.txt").read_text()) == (made, "mine")
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_local_output(local, tmp_path):
+def test_a_wrong_feature_is_wrong_usage(run, write, tmp_path):
+    run("batch", "order", write("in.jsonl", ROWS), "-o", tmp_path / "out.jsonl", "--fitness", "entty=1", status=2)
+    assert not (tmp_path / "out.jsonl").exists()
+
+
+def test_an_id_that_cannot_be_written_spoils_one_row(run, write, tmp_path):
+    source = write("in.jsonl", '{"id": 1e999, "text": "Rain fell."}\n{"id": 2, "text": "Rain fell."}')
+    run("batch", "score", source, "-o", tmp_path / "out.jsonl")
+    assert [(row["id"], "error" in row) for row in rows_of(tmp_path / "out.jsonl")] == [(1, True), (2, False)]
+
+
+@pytest.fixture
+def upset(run, write, tmp_path, monkeypatch):
+    """Runs a batch in whose second chunk something happens; then runs it again."""
+    source, output = write("in.jsonl", ROWS[:8]), tmp_path / "out.jsonl"
+    arguments = "batch", "order", source, "-o", output, "--order", "source", "--jobs", 1, *SMALL_CHUNKS
+    prepare, order = batch_rows._TASKS["order"]
+
+    def attempt(happening):
+        def upset_order(texts, options):
+            if any("Boat 5" in text.sentences[0].text for text in texts):
+                happening(source)
+            return order(texts, options)
+
+        with monkeypatch.context() as patch:
+            patch.setitem(batch_rows._TASKS, "order", (prepare, upset_order))
+            message = run(*arguments, status=1).stderr
+        assert lines_in(output) == 4
+        write("in.jsonl", ROWS[:8])
+        run(*arguments)
+        assert [(row["id"], "error" in row) for row in rows_of(output)] == [(number, False) for number in range(8)]
+        return message
+
+    return attempt
+
+
+@pytest.mark.parametrize("error", [MemoryError("no memory"), RuntimeError("CUDA error: out of memory")])
+def test_a_failing_machine_stops_the_run_and_marks_no_row(upset, error):
+    def fail(source):
+        raise error
+
+    assert "memory" in upset(fail)
+
+
+def test_an_input_that_shrinks_is_an_error(upset):
+    assert "changed during the run" in upset(lambda source: os.truncate(source, 100))
+
+
+def test_other_weights_are_refused_on_resuming(run, write, tmp_path):
+    model, output = shutil.copytree(shipped("base"), tmp_path / "model"), tmp_path / "out.jsonl"
+    arguments = "batch", "order", write("in.jsonl", ROWS[:2]), "-o", output, "--model", model
+    run(*arguments)
+    weights = model / "model.safetensors"
+    weights.write_bytes(weights.read_bytes()[:-2] + b"\0\1")
+    assert "other model weights" in run(*arguments, status=1).stderr
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """A scheduler's process and address, a way to start a worker, and a way to start any other process."""
     pytest.importorskip("distributed")
-    (source, expected), output, address_file = local, tmp_path / "out.jsonl", tmp_path / "scheduler.json"
+    address_file = tmp_path / "scheduler.json"
     with ExitStack() as stack:
 
         def start(*command):
@@ -124,13 +189,47 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_output(local, tmp_path):
 
         dask = (sys.executable, "-m", "dask")
         loopback = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
-        start(*dask, "scheduler", *loopback, "--port", "0", "--scheduler-file", address_file)
+        impatient = ("env", "DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES=1")
+        scheduler = start(*impatient, *dask, "scheduler", *loopback, "--port", "0", "--scheduler-file", address_file)
         wait_for(lambda: address_file.exists() and address_file.read_text().rstrip().endswith("}"))
         address = json.loads(address_file.read_text())["address"]
-        workers = [start(*dask, "worker", address, *loopback, "--nthreads", "1", "--no-nanny") for _ in range(2)]
-        batch = start(*COMMAND, "batch", "order", source, "-o", output, "--scheduler", address, *SMALL_CHUNKS)
-        wait_for(lambda: lines_in(output) >= 4 or batch.poll() is not None)
-        workers[0].kill()
-        assert lines_in(output) < len(ROWS)
-        assert batch.wait(180) == 0
+        yield (
+            scheduler,
+            address,
+            lambda: start(*dask, "worker", address, *loopback, "--nthreads", "1", "--no-nanny"),
+            start,
+        )
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_local_output(local, cluster, tmp_path):
+    (source, expected), output = local, tmp_path / "out.jsonl"
+    _, address, start_worker, start = cluster
+    workers = [start_worker() for _ in range(2)]
+    batch = start(*COMMAND, "batch", "order", source, "-o", output, "--scheduler", address, *SMALL_CHUNKS)
+    wait_for(lambda: lines_in(output) >= 4 or batch.poll() is not None)
+    workers[0].kill()
+    assert lines_in(output) < len(ROWS)
+    assert batch.wait(180) == 0
     assert output.read_text() == expected
+
+
+def test_a_cluster_whose_workers_and_then_scheduler_die(cluster):
+    scheduler, address, start_worker, _ = cluster
+    first = start_worker()
+
+    class Replacing(Collector):
+        def notice(self, message):
+            if first.poll() is not None and not self.notices:
+                super().notice(message)
+                start_worker()
+
+    with reporting_to(collector := Replacing()), pytest.raises(CohorderError, match="lines 7 to 9"):
+        list(in_order(lambda chunk: os._exit(1), iter([[(7, ""), (9, "")]]), 1, address))
+    assert "Waiting for a worker" in next(iter(collector.notices))
+
+    class Killing(Collector):
+        def notice(self, message):
+            scheduler.kill()
+
+    with reporting_to(Killing()), pytest.raises(CohorderError, match=r"scheduler was lost\. Run the same command"):
+        list(in_order(len, iter([[(1, "")]]), 1, address))

@@ -1,4 +1,5 @@
 import pytest
+from conftest import ROOT
 
 import cohorder
 from cohorder import Document
@@ -63,3 +64,20 @@ def test_an_installed_pipeline_is_used(tmp_path, monkeypatch):
     result = cohorder.score(["Il ponte è chiuso.", "Il ponte riapre a giugno."], language="it")
     assert result.transitions[0].shared_names == ("ponte",)
     assert "entities:it_core_news_sm" in result.signature
+
+
+def test_one_word_does_not_make_a_text_english():
+    dutch = "De brug is sinds maandag dicht. Automobilisten kunnen de tunnel of de veerboot nemen."
+    assert cohorder.score(dutch).language == "nl"
+
+
+def test_thai_is_split_and_its_limits_are_named(run):
+    thai = ROOT / "tests" / "cases" / "thai.txt"
+    assert len(cohorder.score(thai.read_text()).sentences) == 4
+    result = run("summarize", thai, "--words", 16)
+    assert (len(result.stdout.splitlines()), "Thai is not fully supported" in result.stderr) == (1, True)
+
+
+def test_sumy_without_its_stemmer():
+    polish = Document("Most zamknięto w poniedziałek po burzy. Naprawa mostu potrwa trzy miesiące.")
+    assert len(cohorder.summarize(polish, extractor="sumy-lexrank", language="pl").sentences) == 2

@@ -21,6 +21,7 @@ from cohorder.ordering.neural.graph import build_graph
 from cohorder.ordering.neural.inputs import Batch, Paragraph
 from cohorder.ordering.neural.network import Network
 from cohorder.ordering.neural.search import beam_search
+from cohorder.reporting import Collector, reporting_to
 
 CPU = torch.device("cpu")
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
@@ -107,10 +108,11 @@ def test_the_network_cannot_see_the_inputs_order():
     assert torch.allclose(plain.keys[0, shuffle], shuffled.keys[0], atol=1e-5)
 
 
-def test_running_out_of_memory_halves_the_batch():
+@pytest.mark.parametrize("error", [torch.OutOfMemoryError(), RuntimeError("MPS backend out of memory (MPS allocated")])
+def test_running_out_of_memory_halves_the_batch(error):
     def double(items):
         if len(items) > 2 or items == [0]:
-            raise torch.OutOfMemoryError
+            raise error
         return [2 * item for item in items]
 
     assert halving(double, [1, 2, 3, 4, 5]) == [2, 4, 6, 8, 10]
@@ -119,12 +121,36 @@ def test_running_out_of_memory_halves_the_batch():
 
 
 @pytest.mark.parametrize(
-    ("cuda", "mps", "expected"), [(True, True, "cuda"), (False, True, "mps"), (False, False, "cpu")]
+    ("name", "cuda", "expected"), [("auto", True, "cuda"), ("auto", False, "cpu"), ("mps", True, "mps")]
 )
-def test_auto_prefers_cuda_then_mps(monkeypatch, cuda, mps, expected):
+def test_auto_takes_cuda_but_not_mps(monkeypatch, name, cuda, expected):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
-    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
-    assert choose_device("auto").type == expected
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", lambda *shape, device: torch.zeros(shape))
+    assert choose_device(name).type == expected
+
+
+def test_a_card_that_cannot_compute_is_passed_over(monkeypatch):
+    def fail(*shape, device):
+        raise RuntimeError("CUDA error: no kernel image is available\nand more")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", fail)
+    with reporting_to(collector := Collector()):
+        assert choose_device("auto") == CPU
+    assert list(collector.notices) == [
+        "The CUDA device cannot be used (CUDA error: no kernel image is available). Running on the CPU."
+    ]
+    with pytest.raises(CohorderError, match="no kernel image"):
+        choose_device("cuda")
+
+
+def test_the_network_avoids_what_mps_gets_wrong(monkeypatch):
+    network = small_network()
+    for name in ("index_add", "index_copy", "index_copy_"):
+        monkeypatch.setattr(torch.Tensor, name, None)
+    memory = network(Batch([paragraph(size, network.architecture, size) for size in (1, 4)], CPU))
+    assert memory.precedence.isfinite().all()
 
 
 def test_the_search_never_reads_a_tensors_values():

@@ -77,3 +77,25 @@ def test_words_are_counted_without_spaces_too():
     assert count_words("It cost $2.5 million - roughly.") == 6
     assert count_words("大桥周一关闭。") == 3
     assert count_words("橋は月曜日に閉鎖された。") == 6
+
+
+@pytest.mark.parametrize(
+    ("language", "marked"),
+    [
+        ("en", "Shift work raises the risk of diabetes.12| Night nurses sleep less.3,4| Naps help.⁵| Few allow them."),
+        ("en", "Cotton came by canal.[citation needed]| Output peaked in 1912.[note 3]| Fire closed the site."),
+        (
+            "en",
+            "Two sailors fell ill.| Doctors blamed the water.| The answer was no.| Talks resume in May.| It rained.",
+        ),
+        ("en", "The yard was sold to Norwell Inc.| Workers were told.| Norwell Inc. President Ana Ruiz said so."),
+        ("en", 'Profits doubled in 2019.|The firm grew.|Analysts were wary.|"We expected more," one said.'),
+        ("en", 'He said "it is over."|Nobody agreed.| Write to Ana.Ruiz@example.org about version 2.5 Beta.'),
+        ("en", "The claim arises under Fed. R. Civ. P. 12(b)(6)."),
+        ("de", "»Die Brücke bleibt zu.«| Das Rathaus stammt aus dem 19. Jahrhundert.| Es feiert den 750. Geburtstag."),
+        ("de", "»Sie bleibt zu. Das ist klar.«| Die Zahl stieg auf 19.| Die Stadt zahlt."),
+        ("fr", "« Le pont est fermé. Il rouvrira », dit-il.| La ville paie."),
+    ],
+)
+def test_marks_numbers_and_abbreviations_beside_a_stop(language, marked):
+    assert split_text(marked.replace("|", ""), language) == [each.strip() for each in marked.split("|")]

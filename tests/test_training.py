@@ -8,7 +8,9 @@ from safetensors.torch import load_file
 
 import cohorder
 from cohorder.architecture import ARCHITECTURES
+from cohorder.options import Options
 from cohorder.training import loop
+from cohorder.training.data import hold_out, read_texts
 from cohorder.training.sampling import draw
 
 STEPS = ["Gamma {} arrived.", "Alpha {} waited.", "Omega {} spoke.", "Delta {} left."]
@@ -101,3 +103,27 @@ def test_samples_are_openings_runs_and_subsets_with_gaps():
     assert all(sample == sorted(set(sample)) for sample in samples)
     kinds = {(sample[0] == 0, sample[-1] - sample[0] + 1 == len(sample)) for sample in samples}
     assert len(kinds) == 4
+
+
+@pytest.mark.parametrize("resume", [[], ["--resume"]])
+def test_someone_elses_config_is_not_replaced(run, data, write, resume):
+    config = write("app/config.json", "mine")
+    assert "already holds a config.json" in run("train", data, "-o", config.parent, *resume, *TINY, status=1).stderr
+    assert [path.read_text() for path in config.parent.iterdir()] == ["mine"]
+
+
+def test_no_text_is_held_out_and_trained_on(write):
+    path = write("rows.jsonl", [{"sentences": [f"Boat {number} came.", "It left."]} for number in range(13)])
+    training, validation = hold_out(read_texts([path, path], Options(language="en")))
+    assert (len(training), len(validation)) == (22, 2)
+    assert not any(text in training for text in validation)
+
+
+def test_rows_of_empty_sentences_train_nothing(run, write, tmp_path):
+    rows = write("rows.jsonl", [{"sentences": ["", " ", "." * number]} for number in range(20)])
+    assert "at least two texts" in run("train", rows, "-o", tmp_path / "m", *TINY, status=1).stderr
+
+
+def test_rows_of_another_language_are_skipped(write):
+    path = write("rows.jsonl", [{"language": "fr", "text": "Il pleut."}, {"language": "en", "text": "Rain fell."}])
+    assert read_texts([path], Options(language="en")) == [["Rain fell."]]

@@ -15,6 +15,7 @@ from cohorder.analysis.transformer.packing import pack
 from cohorder.analysis.transformer.pretrained import load_tokenizer, load_transformer
 from cohorder.analysis.words import words
 from cohorder.errors import ResourceError
+from cohorder.resources.folders import file_fingerprint
 from cohorder.resources.hub import HUB_MODELS
 from cohorder.resources.locations import cache_home
 
@@ -74,7 +75,7 @@ class WordSumEmbedder:
     is_contextual = True
 
     def __init__(self, *, encoder: str, glove: Path | None = None) -> None:
-        self.name = f"words({glove.name if glove else encoder})"
+        self.name = f"words({glove.name}@{file_fingerprint(glove)})" if glove else f"words({encoder})"
         self.encoder, self.glove = encoder, glove
         self.table = read_glove(glove)[1] if glove else load_transformer(encoder, layers=1).word_table.numpy()
 
@@ -105,7 +106,8 @@ class LibraryEmbedder:
         logging.disable_progress_bar()
         self.name = name
         failure = None
-        for cached_only in (True, False):
+        # A saved token is sent only if the model cannot be had without it, as a stale one is refused.
+        for cached_only, token in ((True, False), (False, False), (False, None)):
             try:
                 with torch.random.fork_rng(devices=[]):
                     self.model = SentenceTransformer(
@@ -113,6 +115,7 @@ class LibraryEmbedder:
                         device=str(device),
                         cache_folder=str(cache_home() / "embedders"),
                         local_files_only=cached_only,
+                        token=token,
                     )
                 return
             except Exception as error:  # the hub, the config and the weights each fail in their own way

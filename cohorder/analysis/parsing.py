@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cohorder.analysis.words import terms, words
 from cohorder.errors import ResourceError
-from cohorder.resources.spacy_model import RELEASE, english_pipeline
+from cohorder.resources.spacy_model import PACKAGE, RELEASE, english_pipeline, installed_copy
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -66,8 +66,15 @@ def parse(texts: Sequence[str], language: str, *, nouns: bool = True, names: boo
 
 def pipeline_name(language: str) -> str | None:
     if language == "en":
-        return RELEASE
+        return PACKAGE
     return _installed_pipeline(language)
+
+
+def pipeline_release(language: str) -> str | None:
+    """The name and version of the pipeline that is loaded, which may be a copy that the user installed."""
+    name = pipeline_name(language)
+    installed = installed_copy(name) if name else None
+    return installed.name if installed else RELEASE if language == "en" else name
 
 
 def describe_fallback(language: str) -> str | None:

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import regex
 
-from cohorder.characters import HAN_AND_KANA
+from cohorder.characters import HAN_AND_KANA, THAI
 
 _WORD = regex.compile(rf"[{HAN_AND_KANA}]+|[[\w\p{{M}}]--[_{HAN_AND_KANA}]]+", flags=regex.V1)
 _WORD_OR_CHARACTER = regex.compile(rf"[{HAN_AND_KANA}]|[[\w\p{{M}}]--[_{HAN_AND_KANA}]]+", flags=regex.V1)
-_UNSPACED = regex.compile(f"[{HAN_AND_KANA}]")
+_UNSPACED = regex.compile(f"[{HAN_AND_KANA}{THAI}]")
 _SNOWBALL = {
     "ar": "arabic", "ca": "catalan", "da": "danish", "de": "german", "el": "greek", "en": "english",
     "es": "spanish", "fi": "finnish", "fr": "french", "hi": "hindi", "hu": "hungarian",
@@ -23,7 +23,7 @@ _TRUNCATED_STEM = 6
 
 
 def words(text: str) -> list[str]:
-    """Words as written. Chinese and Japanese give overlapping pairs of characters."""
+    """Words as written. Chinese, Japanese and Thai give overlapping pairs of characters."""
     found: list[str] = _WORD.findall(text)
     if text.isascii() or not _UNSPACED.search(text):
         return found

@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 from cohorder.atomic import write_text
 from cohorder.errors import CohorderError
 from cohorder.options import Options, changed_fields
+from cohorder.reporting import notice
 from cohorder.resources.locations import sha256
 
 FORMAT_VERSION = 1
@@ -42,10 +43,11 @@ class Ledger:
         self.rows, self.errors = self.rows + len(lines), self.errors + errors
 
 
-def describe_run(task: str, source: Path, options: Options) -> dict[str, Any]:
+def describe_run(task: str, source: Path, options: Options, weights: dict[str, str]) -> dict[str, Any]:
     changed = changed_fields(options)
     changed.pop("device", None)
     run = {"format_version": FORMAT_VERSION, "task": task, "input": sha256(source), "options": changed}
+    run["weights"] = weights
     return dict(json.loads(json.dumps(run)))
 
 
@@ -61,8 +63,7 @@ def open_ledger(output: Path, run: dict[str, Any]) -> Iterator[Ledger]:
         with output.open("a+b") as file, FileLock(lock, timeout=0):
             if os.fstat(file.fileno()).st_size:
                 _check_same_run(output, state, run)
-            else:
-                write_text(state, json.dumps(run) + "\n")
+            write_text(state, json.dumps(run) + "\n")
             yield Ledger(file)
     except Timeout:
         raise CohorderError(f"Another batch is writing {output}.") from None
@@ -79,7 +80,10 @@ def _check_same_run(output: Path, state: Path, run: dict[str, Any]) -> None:
         "task": "by another command",
         "input": "from other input",
         "options": "with other options",
+        "weights": "with other model weights",
     }
     for key, cause in causes.items():
-        if earlier.get(key) != run[key]:
+        if key == "weights" and key not in earlier:
+            notice(f"{state.name} does not say which model weights made its rows. Carrying on with the present ones.")
+        elif earlier.get(key) != run[key]:
             raise CohorderError(f"{output} was made {cause}. {remedy}")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from cohorder.batch.executors import Chunk
 from cohorder.document import Corpus
 from cohorder.errors import CohorderError, ResourceError
 from cohorder.options import Options
@@ -17,7 +18,8 @@ from cohorder.reading.jsonl import Row, parse_row
 from cohorder.reading.sources import make_corpus, row_documents
 from cohorder.reporting import Collector, reporting_to
 
-Chunk = Sequence[tuple[int, str]]
+# torch reports a failed device, and a failed allocation, as a RuntimeError.
+_NOT_THE_ROWS_FAULT = (ResourceError, MemoryError, OSError, RuntimeError, ImportError)
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Done:
 
 
 def process(task: str, options: Options, chunk: Chunk) -> Done:
-    """One output line for each numbered input line. A missing model, which no row could get past, is raised."""
+    """One output line for each numbered input line."""
     prepare, run = _TASKS[task]
     identities: list[Any] = []
     outcomes: list[Any] = []
@@ -37,10 +39,10 @@ def process(task: str, options: Options, chunk: Chunk) -> Done:
             identities.append(number)
             try:
                 row = parse_row(line)
-                identities[-1] = row.get("id", number)
+                identities[-1] = _identity(row, number)
                 outcomes.append(prepare(row, options))
-            except CohorderError as error:
-                outcomes.append(CohorderError(f"Line {number}: {error}"))
+            except Exception as error:
+                outcomes.append(CohorderError(f"Line {number}: {_as_row_error(error)}"))
         results = iter(_isolating(run, [each for each in outcomes if not isinstance(each, CohorderError)], options))
     outcomes = [each if isinstance(each, CohorderError) else next(results) for each in outcomes]
     failed = [isinstance(each, CohorderError) for each in outcomes]
@@ -55,13 +57,27 @@ def _isolating(run: Callable[[Any, Options], Sequence[Any]], inputs: list[Any], 
     """Results for all inputs together; if that fails, halves are tried until the bad rows stand alone."""
     try:
         return list(run(inputs, options))
-    except ResourceError:
-        raise
-    except Exception as error:  # one strange row in a million must not end the run
-        if len(inputs) == 1:
-            return [error if isinstance(error, CohorderError) else CohorderError(f"Unexpected {error!r}")]
+    except Exception as error:
+        failure = _as_row_error(error)
+    if len(inputs) == 1:
+        return [failure]
     middle = len(inputs) // 2
     return _isolating(run, inputs[:middle], options) + _isolating(run, inputs[middle:], options)
+
+
+def _as_row_error(error: Exception) -> CohorderError:
+    """One strange row must not end a run; but what failed in the machine is raised, so that a rerun does the row."""
+    if isinstance(error, _NOT_THE_ROWS_FAULT) and not isinstance(error, RecursionError):
+        raise error
+    return error if isinstance(error, CohorderError) else CohorderError(f"Unexpected {error!r}")
+
+
+def _identity(row: Row, number: int) -> Any:
+    try:
+        json_line({"id": row.get("id")})
+    except ValueError:
+        raise CohorderError('The "id" is a number too large to write. Put it in quotes.') from None
+    return row.get("id", number)
 
 
 def _corpus(row: Row, options: Options) -> Corpus:

@@ -1,22 +1,22 @@
 """Streams a file through workers, in order, with a bounded number of chunks in flight."""
 
-from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Future
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cohorder.batch.executors import usable_cores, workers
+from cohorder.batch.executors import Chunk, in_order, usable_cores
+from cohorder.batch.ingredients import Ingredients
 from cohorder.batch.ledger import Ledger, describe_run, open_ledger
 from cohorder.errors import CohorderError
 from cohorder.options import Options
-from cohorder.reading.jsonl import lines_of
+from cohorder.reading.jsonl import lines_of, require_file
 from cohorder.reporting import Advance, counted, notice, progress
 
 if TYPE_CHECKING:
-    from cohorder.batch.rows import Chunk, Done
+    from cohorder.batch.rows import Done
 
 CHUNK_ROWS = {"summarize": 8, "order": 32, "score": 32}
 _CHUNKS_WORTH_A_WORKER = 2
@@ -41,13 +41,16 @@ def run_batch(
     scheduler: str | None = None,
     chunk_rows: int | None = None,
 ) -> Tally:
+    _check_fitness(options)
+    require_file(source)
+    ingredients = Ingredients(task, source, options, is_remote=bool(scheduler))
     total = sum(1 for _ in lines_of(source, options.encoding))
     if not total:
         raise CohorderError(f"{source} is empty: it has no rows.")
     if output.exists() and output.samefile(source):
         raise CohorderError(f"{output} is the input. Choose another -o.")
     size = chunk_rows or CHUNK_ROWS[task]
-    with open_ledger(output, describe_run(task, source, options)) as ledger:
+    with open_ledger(output, describe_run(task, source, options, ingredients.weights)) as ledger:
         resumed = ledger.rows
         if resumed:
             notice(f"{output} already has {counted(resumed, 'row')} of {total:,}.")
@@ -57,8 +60,20 @@ def run_batch(
             chunks = iter(lambda: list(islice(lines, size)), [])
             jobs = jobs or (1 if scheduler else _default_jobs((total - resumed) // size, options))
             with progress(task.capitalize(), total - resumed, "rows") as advance:
-                _write(_results(task, options, chunks, jobs, scheduler), ledger, resumed % size, advance)
+                results = in_order(partial(_process, task, options), chunks, jobs, scheduler)
+                _write(results, ledger, ingredients, resumed % size, advance)
+            if ledger.rows < total:
+                ingredients.check_unchanged()
+                raise CohorderError(f"{source} ended after {ledger.rows:,} of its {total:,} rows.")
         return Tally(ledger.rows, ledger.errors, resumed)
+
+
+def _check_fitness(options: Options) -> None:
+    """A wrong name is wrong usage, not a fault of every row."""
+    if options.fitness:
+        from cohorder.ordering.genetic.registry import signed_weights
+
+        signed_weights(options.fitness)
 
 
 def _default_jobs(chunks: int, options: Options) -> int:
@@ -71,31 +86,18 @@ def _default_jobs(chunks: int, options: Options) -> int:
     return jobs if choose_device(options.device).type == "cpu" else 1
 
 
-def _process(task: str, options: Options, chunk: "Chunk") -> "Done":
+def _process(task: str, options: Options, chunk: Chunk) -> "Done":
     from cohorder.batch.rows import process
 
     return process(task, options, chunk)
 
 
-def _results(
-    task: str, options: Options, chunks: Iterator["Chunk"], jobs: int, scheduler: str | None
-) -> Iterator["Done"]:
-    pending: deque[Future[Done]] = deque()
-    try:
-        with workers(jobs, scheduler) as (executor, capacity):
-            for chunk in chunks:
-                pending.append(executor.submit(_process, task, options, chunk))
-                while pending and (pending[0].done() or len(pending) >= capacity()):
-                    yield pending.popleft().result()
-            while pending:
-                yield pending.popleft().result()
-    except (BrokenExecutor, CancelledError, ConnectionError) as error:
-        raise CohorderError("The workers were lost. Run the same command again to carry on.") from error
-
-
-def _write(results: Iterator["Done"], ledger: Ledger, already_written: int, advance: Advance) -> None:
+def _write(
+    results: Iterator["Done"], ledger: Ledger, ingredients: Ingredients, already_written: int, advance: Advance
+) -> None:
     told: set[str] = set()
     for done in results:
+        ingredients.check_unchanged()
         lines = done.lines[already_written:]
         ledger.append(lines, sum(done.failed[already_written:]))
         advance(len(lines))

@@ -6,7 +6,9 @@ from typing import Annotated, Any
 
 import typer
 
+from cohorder import limits
 from cohorder.cli import shared
+from cohorder.cli.destination import check_output
 from cohorder.cli.terminal import reporting
 from cohorder.errors import OptionError
 from cohorder.reporting import counted, notice
@@ -42,13 +44,14 @@ def batch(
     ],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="OUT.jsonl", help="One row for each input row.")],
     jobs: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Processes; by default one a core for a large input.")
+        int | None,
+        typer.Option(min=1, max=limits.JOBS, metavar="N", help="Processes; by default one a core for a large input."),
     ] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
     ] = None,
     chunk_size: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Rows that are processed together.")
+        int | None, typer.Option(min=1, max=limits.CHUNK_ROWS, metavar="N", help="Rows that are processed together.")
     ] = None,
     **given: Any,
 ) -> None:
@@ -66,6 +69,7 @@ def batch(
     if output.suffix == ".gz" or str(output) == "-":
         raise OptionError("-o must be a plain file, so that a run can be resumed.")
     options = shared.options_from(given)
+    check_output(output, [])
     with reporting(given["quiet"]):
         from cohorder.batch.run import run_batch
 

@@ -5,7 +5,8 @@ from typing import Annotated, Any
 import typer
 
 from cohorder.cli import shared
-from cohorder.cli.terminal import deliver, reporting
+from cohorder.cli.destination import deliver
+from cohorder.cli.terminal import reporting
 
 
 @shared.takes(shared.QUIET)

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cohorder.cli import shared
-from cohorder.cli.terminal import choose_format, deliver, reporting
+from cohorder.cli.destination import check_output, choose_format, deliver
+from cohorder.cli.terminal import reporting
 from cohorder.options import EXTRACTORS, ORDERS, PRESETS, Options
 
 if TYPE_CHECKING:
@@ -48,7 +49,9 @@ def order(
     with reporting(given["quiet"]):
         from cohorder.evaluation.orders import evaluate_orders, load_problems
 
-        _present(lambda: evaluate_orders(load_problems(data, options, first=first, limit=limit), options, rival), given)
+        _present(
+            lambda: evaluate_orders(load_problems(data, options, first=first, limit=limit), options, rival), data, given
+        )
 
 
 @app.command()
@@ -64,7 +67,7 @@ def summarize(data: Data, against: Against = None, limit: Limit = None, **given:
     with reporting(given["quiet"]):
         from cohorder.evaluation.summaries import evaluate_summaries, load_clusters
 
-        _present(lambda: evaluate_summaries(load_clusters(data, options, limit=limit), options, rival), given)
+        _present(lambda: evaluate_summaries(load_clusters(data, options, limit=limit), options, rival), data, given)
 
 
 @app.command()
@@ -79,7 +82,7 @@ def score(data: Data, limit: Limit = None, **given: Any) -> None:
     with reporting(given["quiet"]):
         from cohorder.evaluation.scores import evaluate_scores, load_rated
 
-        _present(lambda: evaluate_scores(load_rated(data, options, limit=limit), options), given)
+        _present(lambda: evaluate_scores(load_rated(data, options, limit=limit), options), data, given)
 
 
 def _rival(name: str | None, given: dict[str, Any]) -> Options | None:
@@ -94,9 +97,10 @@ def _rival(name: str | None, given: dict[str, Any]) -> Options | None:
     )
 
 
-def _present(measure: "Callable[[], Findings]", given: dict[str, Any]) -> None:
+def _present(measure: "Callable[[], Findings]", data: Path, given: dict[str, Any]) -> None:
     from cohorder.output import json, markdown, text
 
+    check_output(given["output"], [data])
     format_name = choose_format(given["format"], given["output"])
     findings = measure()
     if format_name == "json":

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import re
 import signal
 import sys
 from typing import Annotated, Any
@@ -15,6 +16,7 @@ from cohorder.errors import CohorderError, OptionError
 from cohorder.version import VERSION
 
 _INTERRUPTED = 130
+_DEVICE_FAULT = re.compile(r"CUDA|CUBLAS|cuDNN|MPS|allocate memory")
 
 
 class _Commands(TyperGroup):
@@ -23,9 +25,6 @@ class _Commands(TyperGroup):
             return super().invoke(ctx)
         except (typer.Exit, typer.Abort, typer.TyperException):
             raise
-        except BrokenPipeError:  # `| head` has read all it wants
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            return None
         except KeyboardInterrupt:
             say("Interrupted.")
             raise typer.Exit(_INTERRUPTED) from None
@@ -43,6 +42,9 @@ def _describe(error: Exception) -> str:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
     if isinstance(error, MemoryError):
         return "The machine ran out of memory. Try a smaller input."
+    if isinstance(error, RuntimeError) and _DEVICE_FAULT.search(str(error)):
+        cause = str(error).strip().partition("\n")[0][:300]
+        return f"The device failed or ran out of memory: {cause}\nTry again, with --device cpu or a smaller input."
     return f"cohorder failed unexpectedly: {repr(error)[:300]}\nRun again with COHORDER_DEBUG=1 to see where."
 
 
@@ -85,6 +87,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+    if sys.stderr is None:  # closed: `print` would send notices to standard output
+        sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")
     try:

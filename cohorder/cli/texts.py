@@ -8,7 +8,8 @@ from typing import Annotated, Any
 import typer
 
 from cohorder.cli import shared
-from cohorder.cli.terminal import choose_format, deliver, reporting, say
+from cohorder.cli.destination import check_output, check_rewrite, choose_format, deliver, is_among
+from cohorder.cli.terminal import reporting, say
 from cohorder.errors import OptionError, require_choice
 from cohorder.options import METRICS, Options
 from cohorder.output import render, wording
@@ -32,12 +33,13 @@ def summarize(
     cohorder summarize report.pdf notes.md --query "flood defences"
     cohorder summarize articles/ -o summary.html
     """
-    options, format_name = _settings(given)
+    options, format_name = _settings(given, paths)
     with reporting(given["quiet"]):
         from cohorder.pipeline.summarize import summarize_sources
 
         summary = summarize_sources(paths, options)
-        _present(summary, format_name, given)
+        deliver(render(summary, format_name), given["output"])
+        _comment_on(summary, format_name, given["explain"])
         notice("\n".join(wording.closing_lines(summary)))
 
 
@@ -72,17 +74,22 @@ def order(
     if file in (None, _STANDARD_INPUT) and sys.stdin is not None and sys.stdin.isatty():
         say(f"{context.get_usage()}\nGive a FILE, or pipe text in. `cohorder order --help` has examples.")
         raise typer.Exit(2)
-    options, format_name = _settings(given)
+    options, format_name = _settings(given, sources or [])
+    file, output = file or _STANDARD_INPUT, given["output"]
     with reporting(given["quiet"]):
         from cohorder.pipeline.order import order_texts
         from cohorder.pipeline.texts import read_text
         from cohorder.reading.sources import read_corpus
 
-        text = read_text(file or _STANDARD_INPUT, options, read_corpus(sources, options) if sources else None)
+        text = read_text(file, options, read_corpus(sources, options) if sources else None)
         if text.layout and text.layout.is_given:
-            format_name = choose_format(given["format"], given["output"], default="markdown")
+            format_name = choose_format(given["format"], output, default="markdown")
         [ordering] = order_texts([text], options)
-        _present(ordering, format_name, given)
+        rendered = render(ordering, format_name)
+        if is_among(output, [file]):
+            check_rewrite(output, options.encoding, rendered)
+        deliver(rendered, output)
+        _comment_on(ordering, format_name, given["explain"])
         for line in wording.order_lines(ordering, options):
             notice(line)
 
@@ -104,8 +111,8 @@ def score(
     cohorder score drafts/*.txt --fail-under flow=0.5
     cohorder summarize articles/ | cohorder score --lines -
     """
-    floors = dict(map(_parse_floor, fail_under or ()))
-    options, format_name = _settings(given | {"metric": [*(given["metric"] or ()), *floors]})
+    floors = list(map(_parse_floor, fail_under or ()))
+    options, format_name = _settings(given | {"metric": [*(given["metric"] or ()), *dict(floors)]}, files)
     with reporting(given["quiet"]):
         from cohorder.pipeline.score import score_texts
         from cohorder.pipeline.texts import read_text
@@ -121,21 +128,21 @@ def score(
         raise typer.Exit(1)
 
 
-def _settings(given: dict[str, Any]) -> tuple[Options, str]:
+def _settings(given: dict[str, Any], inputs: list[Path]) -> tuple[Options, str]:
     options = shared.options_from(given)
+    check_output(given["output"], inputs)
     format_name = choose_format(given["format"], given["output"])
     return shared.options_from(given, explain=True) if format_name == "html" else options, format_name
 
 
-def _present(result: Summary | Ordering, format_name: str, given: dict[str, Any]) -> None:
-    deliver(render(result, format_name), given["output"])
-    if given["explain"] and format_name in ("text", "markdown"):
+def _comment_on(result: Summary | Ordering, format_name: str, explain: bool) -> None:
+    if explain and format_name in ("text", "markdown"):
         from cohorder.output.text import explain_change
 
         say("\n" + explain_change(result.report))
     if len(result.sentences) < 2:
         notice("One sentence has no order, and no coherence to score.")
-    elif result.report.after.transitions and (isinstance(result, Ordering) or given["explain"]):
+    elif result.report.after.transitions and (isinstance(result, Ordering) or explain):
         notice(wording.change_line(result))
 
 
@@ -151,11 +158,11 @@ def _parse_floor(text: str) -> tuple[str, float]:
     return metric.strip(), floor
 
 
-def _failures(score: Score, floors: dict[str, float]) -> list[str]:
+def _failures(score: Score, floors: list[tuple[str, float]]) -> list[str]:
     """A null score fails too: a gate must not pass what it could not measure."""
     values = score.scores.to_dict()
     return [
         f"{score.source}: {metric} is {wording.figure(value)}, {'not' if value is None else 'under'} {floor:g}."
-        for metric, floor in floors.items()
+        for metric, floor in floors
         if (value := values[metric]) is None or value < floor
     ]

@@ -7,6 +7,7 @@ import typer
 
 from cohorder.architecture import ABLATIONS, ARCHITECTURES, ENCODER_DEFAULTS, ENCODERS, Architecture
 from cohorder.cli import shared
+from cohorder.cli.destination import deliver
 from cohorder.cli.shared import option
 from cohorder.cli.terminal import reporting
 from cohorder.errors import OptionError, require_choice
@@ -57,21 +58,22 @@ def train(
     _architecture(given, "en")
     with reporting(given["quiet"]):
         from cohorder.reading.language import detect_language
+        from cohorder.training import loop
+        from cohorder.training.checkpoint import is_older_checkpoint
         from cohorder.training.data import hold_out, read_texts
 
         texts = read_texts(data, options)
-        texts, validation = (texts, read_texts(val, options)) if val else hold_out(texts)
+        is_older = resume and is_older_checkpoint(output)
+        texts, validation = (texts, read_texts(val, options)) if val else hold_out(texts, by_row=is_older)
         language = options.language or detect_language(
             " ".join(sentence for text in texts[:20] for sentence in text[:2])
         )
-
-        from cohorder.training import loop
 
         recipe = Recipe(**chosen, seed=options.seed, language=language)
         tau = loop.train(
             texts, validation, output, _architecture(given, language), recipe, device=options.device, resume=resume
         )
-    typer.echo(f"Saved the best model, with validation tau {tau:.3f}. Use it with --model {output}")
+    deliver(f"Saved the best model, with validation tau {tau:.3f}. Use it with --model {output}\n", None)
 
 
 def _architecture(given: dict[str, Any], language: str) -> Architecture:

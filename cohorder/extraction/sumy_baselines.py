@@ -43,6 +43,7 @@ def summarizer(name: str, language: str) -> Any:
     module, class_name = _SUMMARIZERS[name]
     try:
         stemmer = Stemmer(language)
+        stemmer("word")  # some look for their package only when first used
     except (LookupError, ValueError):  # sumy has none, or needs a package that it does not install
         stemmer = null_stemmer
     made = getattr(importlib.import_module(f"sumy.summarizers.{module}"), class_name)(stemmer)

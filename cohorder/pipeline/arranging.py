@@ -10,9 +10,11 @@ import numpy as np
 from cohorder import limits
 from cohorder.analysis.analyser import Analyser
 from cohorder.draft import Draft
+from cohorder.errors import ResourceError
 from cohorder.options import SEARCHES, Options
 from cohorder.ordering.rules import RuleOrderer
-from cohorder.resources.folders import fingerprint, network_folder
+from cohorder.resources.folders import fingerprint, network_folder, read_config
+from cohorder.resources.locations import shipped
 from cohorder.results import FeatureChange
 
 if TYPE_CHECKING:
@@ -28,6 +30,14 @@ class Arrangement:
     draft: Draft
     order: list[int]
     opinion: "Opinion | None"
+
+    def __post_init__(self) -> None:
+        """A device that computes wrongly must not double or lose a sentence."""
+        told, everything = set(self.order), set(range(len(self.draft.sentences)))
+        is_whole = told == everything if self.draft.budget is None else told <= everything
+        is_finite = self.opinion is None or np.isfinite(self.opinion.precedence).all()
+        if len(told) < len(self.order) or not is_whole or not is_finite:
+            raise ResourceError("The orderer gave an impossible result. If it ran on a GPU, use --device cpu.")
 
 
 class Arranger:
@@ -94,6 +104,7 @@ class Arranger:
             "order": options.order,
             "keep-first": options.keep_first,
             "if-better": options.if_better,
+            "date-order": options.date_order,
         }
         if options.order == "ga":
             choices["fitness"] = ",".join(f"{name}={weight:g}" for name, weight in self.genetic.weights.items())
@@ -102,8 +113,21 @@ class Arranger:
         if options.order in ("ga", "thematic"):
             choices["thematic"] = options.thematic_strategy
         if self.uses_network:
-            choices["model"] = f"{self.neural.folder.name}@{fingerprint(network_folder(self.neural.folder))}"
+            choices |= self._network_choices()
         return choices
+
+    def _network_choices(self) -> dict[str, object]:
+        from cohorder.analysis.transformer.devices import fast_dtype
+
+        folder, device = self.neural.folder, self.analyser.device
+        precision = str(fast_dtype(device)).removeprefix("torch.")
+        rescoring = read_config(folder).get("rescoring") if self.analyser.language == "en" else None
+        return {
+            "model": f"{folder.name}@{fingerprint(network_folder(folder))}",
+            "precision": device.type == "cuda" and precision,
+            "judge": rescoring and f"{fingerprint(shipped('flow'))}/{precision}",
+            "rescoring": rescoring and ",".join(map(str, rescoring.values())),
+        }
 
     def _order(self, draft: Draft, opinion: "Opinion | None") -> list[int]:
         options = self.options

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from cohorder.analysis.parsing import describe_fallback, pipeline_name
+from cohorder.analysis.parsing import describe_fallback, pipeline_release
 from cohorder.reporting import notice
-from cohorder.resources.folders import fingerprint
+from cohorder.resources.folders import file_fingerprint, fingerprint
 from cohorder.resources.locations import shipped
 from cohorder.scoring.scorer import Scorer
 from cohorder.version import VERSION
@@ -14,13 +14,17 @@ def signature(scorer: Scorer, choices: Mapping[str, object], seed: int) -> str:
     analyser = scorer.analyser
     if fallback := describe_fallback(analyser.language):
         notice(fallback)
+    if analyser.language == "th":
+        notice("Thai is not fully supported: sentences are cut at spaces, and four letters are counted as a word.")
+    uses_grids = not {"entity-grid", "discourse-role"}.isdisjoint(scorer.metrics)
     parts = {
         "language": analyser.language,
         **choices,
-        "entities": pipeline_name(analyser.language) or "stand-in",
+        "entities": pipeline_release(analyser.language) or "stand-in",
         "embedder": analyser.embedder.name,
         "lambda": scorer.entity_weight,
         "flow": scorer.with_flow and f"{fingerprint(shipped('flow'))}/{analyser.judge.reader.precision}",
+        "grids": uses_grids and file_fingerprint(shipped("grids") / "config.json"),
         "discourse-role": "discourse-role" in scorer.metrics and "approximation",
         "device": analyser.device.type,
         "seed": seed,

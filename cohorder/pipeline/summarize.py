@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from importlib.metadata import version
 
 from cohorder import limits
 from cohorder.document import Corpus
@@ -31,7 +32,8 @@ def summarize_corpora(corpora: Sequence[Corpus], options: Options) -> list[Summa
         starts = list(zip(arranger.arrange(drafts), map(_by_rank, drafts), strict=True))
         scorer = make_scorer(arranger.analyser, options)
         choices = {name: getattr(options, name) for name in ("extractor", "words", "sentences", "ratio", "query")}
-        choices["editor"] = options.extractor not in SUMY_EXTRACTORS and arranger.editor_version
+        is_sumy = options.extractor in SUMY_EXTRACTORS
+        choices |= {"sumy": version("sumy")} if is_sumy else {"editor": arranger.editor_version}
         reports = make_reports(
             drafts,
             [([before], [arranged.order]) for arranged, before in starts],

@@ -5,10 +5,15 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import pairwise
 
-from cohorder.characters import CLOSERS, CONTROL, ESCAPE_SEQUENCE, STOPS, UNSPACED
+from cohorder.characters import CLOSERS, CONTROL, ESCAPE_SEQUENCE, STOPS, UNSPACED, composed
 
 BULLET = re.compile(r"(?:[*+•◦▪■●‣·–-]|\(?\d{1,2}[.)]) (?=\S)")
-ENDS_SENTENCE = re.compile(rf"[{STOPS}][{CLOSERS} ]{{0,4}}(?:\[\w{{1,3}}\]){{0,6}}$")
+# What may cling to a full stop: [12], [citation needed], a raised figure, or one that has lost its height.
+NOTE_MARK = (
+    r"\[(?:\w{1,3}|[a-z\d][\w ,–-]{2,24}\??)\]|[⁰¹²³⁴-⁹]+(?:,[⁰¹²³⁴-⁹]+)*"
+    r"|(?<=[a-z]{3}[a-z)%]\.)\d{1,3}(?:[,–-]\d{1,3}){0,5}(?= [A-Z“\"]|$)"
+)
+ENDS_SENTENCE = re.compile(rf"[{STOPS}][{CLOSERS} ]{{0,4}}(?:{NOTE_MARK}){{0,6}}$")
 
 _LINE_BREAK = re.compile(r"\r\r?\n|[\r\x0b\x85\u2028]")
 _INVISIBLE = re.compile(r"\xad\n?|[\u200b\u2060\ufeff]")
@@ -29,14 +34,14 @@ def normalise(text: str) -> str:
     text = text.replace("\f", "\n\n").replace("\u2029", "\n\n")
     text = CONTROL.sub("", _INVISIBLE.sub("", text))
     text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
-    lines = [" ".join(line.split()) for line in unicodedata.normalize("NFC", text).split("\n")]
+    lines = [" ".join(line.split()) for line in composed(text).split("\n")]
     lines = ["" if _RULE.fullmatch(line) else line for line in lines]
     width = _wrap_width(lines)
     return "\n\n".join(_blocks(lines, width))
 
 
 def ends_sentence(text: str) -> bool:
-    return bool(ENDS_SENTENCE.search(text[-40:]))
+    return bool(ENDS_SENTENCE.search(text[-60:]))
 
 
 def _wrap_width(lines: list[str]) -> int | None:

@@ -1,8 +1,11 @@
 """One file, or standard input, as documents."""
 
+import gzip
+import io
 import re
 import sys
-from pathlib import Path
+import zlib
+from pathlib import Path, PurePath
 from typing import BinaryIO
 
 from cohorder import limits
@@ -10,7 +13,7 @@ from cohorder.characters import has_words
 from cohorder.document import Document
 from cohorder.errors import CohorderError
 from cohorder.options import Options
-from cohorder.reading.decoding import decode
+from cohorder.reading.decoding import decode, decode_as_declared
 from cohorder.reading.formats import Content
 from cohorder.reading.formats.rows import row_contents
 from cohorder.reading.front import finish
@@ -20,8 +23,12 @@ STANDARD_INPUT = Path("-")
 _JSON_LINES = (".jsonl", ".jsonl.gz", ".ndjson", ".ndjson.gz")
 _MARKDOWN = (".md", ".markdown", ".mdown", ".mkd")
 _HTML = (".html", ".htm", ".xhtml")
+_MAIL = (".eml", ".mbox", ".mht", ".mhtml")
+_SUBTITLES = (".srt", ".vtt")
 _OTHER_WORD_PROCESSORS = (".doc", ".rtf", ".odt", ".pages")
 _OPENS_AS_HTML = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b", re.I)
+_OPENS_AS_MAIL = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?MIME-Version:", re.I)
+_OPENS_AS_SUBTITLES = re.compile(r"\s*(?:WEBVTT\b|\d+\s+\d\d:\d\d:\d\d,\d+ --> )")
 _OPENS_AS_DUC = re.compile(r"\s*<DOC\b[^<>]*>\s*<", re.I)
 
 
@@ -86,41 +93,49 @@ def is_json_lines(path: Path) -> bool:
 
 def _contents(path: Path, name: str, encoding: str | None) -> list[Content]:
     if is_json_lines(path):
-        rows = read_rows(path, row_contents, encoding, most_characters=limits.TOTAL_CHARACTERS)
+        rows = read_rows(path, row_contents, encoding, whole=True)
         return [content for contents in rows for content in contents]
-    data, suffix = _read_bytes(path), path.suffix.lower()
+    data, suffix = _read_bytes(path), PurePath(path.name.lower().removesuffix(".gz")).suffix
+    if data.startswith(b"\x1f\x8b"):
+        data = _unzipped(data, path)
     if suffix in _OTHER_WORD_PROCESSORS or data.startswith(b"{\\rtf"):
         raise CohorderError(f"{name} is in a format that cohorder does not read. Save it as DOCX, PDF or text.")
     if data and (suffix in (".pdf", ".docx") or data.startswith(b"%PDF-")):
         return [_binary_content(data, name, is_docx=suffix == ".docx")]
-    if suffix in _HTML:
-        from charset_normalizer.utils import any_specified_encoding
+    if suffix in _MAIL or _OPENS_AS_MAIL.match(data[:10_000]):
+        from cohorder.reading.formats.mail import read_mail
 
-        declared = any_specified_encoding(data)
-        # Browsers read pages that say Latin-1 as Windows-1252.
-        text = decode(data, name, encoding, declared=None if declared in ("latin_1", "ascii", "utf_8") else declared)
-    else:
-        text = decode(data, name, encoding)
-    return _text_contents(text, name, suffix)
+        return read_mail(data, name, encoding)
+    is_page = suffix in _HTML or _OPENS_AS_HTML.match(data[:500].decode("latin-1"))
+    return _text_contents((decode_as_declared if is_page else decode)(data, name, encoding), name, suffix)
 
 
 def _text_contents(text: str, name: str, suffix: str) -> list[Content]:
-    is_html = suffix in _HTML or _OPENS_AS_HTML.match(text[:500])
-    if is_html or suffix in _MARKDOWN:
-        limits.check_size([text], name, limits.MARKUP_CHARACTERS)
-    if is_html:
+    if suffix in _HTML or _OPENS_AS_HTML.match(text[:500]):
         from cohorder.reading.formats.html import read_html
 
-        return [read_html(text)]
+        return read_html(text, name)
     if suffix in _MARKDOWN:
         from cohorder.reading.formats.markdown import read_markdown
 
+        limits.check_size([text], name, limits.MARKUP_CHARACTERS)
         return [read_markdown(text)]
+    if suffix in _SUBTITLES or _OPENS_AS_SUBTITLES.match(text[:500]):
+        from cohorder.reading.formats.subtitles import read_subtitles
+
+        return [read_subtitles(text)]
     if _OPENS_AS_DUC.match(text[:500]):
         from cohorder.reading.formats.duc import read_duc
 
         return read_duc(text)
     return [Content([text], written=text)]
+
+
+def _unzipped(data: bytes, path: Path) -> bytes:
+    try:
+        return _bounded(gzip.GzipFile(fileobj=io.BytesIO(data)), path)
+    except (OSError, EOFError, zlib.error) as error:
+        raise CohorderError(f"{display_name(path)} is damaged, or is not a gzip file.") from error
 
 
 def _binary_content(data: bytes, name: str, *, is_docx: bool) -> Content:
@@ -157,7 +172,7 @@ def _is_shell_pipe(path: Path) -> bool:
     return str(path).startswith(("/dev/fd/", "/proc/self/fd/", "/dev/stdin"))
 
 
-def _bounded(file: BinaryIO, path: Path) -> bytes:
+def _bounded(file: BinaryIO | gzip.GzipFile, path: Path) -> bytes:
     data = file.read(limits.FILE_BYTES + 1)
     if len(data) > limits.FILE_BYTES:
         raise limits.exceeded(display_name(path), limits.FILE_BYTES, "bytes")

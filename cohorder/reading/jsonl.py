@@ -53,18 +53,26 @@ def parse_row(line: str) -> Row:
 
 
 def read_rows(
-    path: Path, convert: Callable[[Row], Parsed], encoding: str | None = None, *, most_characters: int | None = None
+    path: Path, convert: Callable[[Row], Parsed], encoding: str | None = None, *, whole: bool = False
 ) -> Iterator[Parsed]:
-    """Each row, converted; an error names its line."""
-    total = 0
+    """Each row, converted; an error names its line. `whole` first checks that they could all be one run's documents."""
+    if whole:
+        _check_size(path, encoding)
     for number, line in lines_of(path, encoding):
-        total += len(line)
-        if most_characters and total > most_characters:
-            raise limits.exceeded(f"{path}, unpacked,", most_characters, "characters")
         try:
             yield convert(parse_row(line))
         except CohorderError as error:
             raise CohorderError(f"{path}, line {number}: {error}") from error
+
+
+def _check_size(path: Path, encoding: str | None) -> None:
+    total = 0
+    for count, (_, line) in enumerate(lines_of(path, encoding), 1):
+        total += len(line)
+        if count > limits.DOCUMENTS:
+            raise limits.exceeded(str(path), limits.DOCUMENTS, "rows", "Use `cohorder batch`, or split it.")
+        if total > limits.TOTAL_CHARACTERS:
+            raise limits.exceeded(f"{path}, unpacked,", limits.TOTAL_CHARACTERS, "characters")
 
 
 def require_file(path: Path) -> None:

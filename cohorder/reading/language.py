@@ -11,7 +11,7 @@ from cohorder.options import LANGUAGES
 from cohorder.reporting import notice
 
 _SAMPLE = 2_000
-_ENGLISH = re.compile(r"\b(?:the|and|that|with|were|from|this|have|been|which|said|they|their|would|it|of)\b")
+_ENGLISH = re.compile(r"\b(?:the|and|that|with|were|from|this|been|which|said|they|their|would)\b")
 _WORDS_TO_TRUST = 30
 _CLEAR_LEAD = 20.0
 
@@ -20,7 +20,7 @@ def detect_language(text: str) -> str:
     sample = text[:_SAMPLE].lower()
     words = len(sample.split())
     # Common words settle most English text without loading the classifier.
-    if len(_ENGLISH.findall(sample)) >= max(1 if sample.isascii() else 2, 0.05 * words) and _latin_share(sample) > 0.98:
+    if len(_ENGLISH.findall(sample)) >= max(2, 0.05 * words) and _latin_share(sample) > 0.98:
         return "en"
     ranking = dict(_classifier().rank(text[:_SAMPLE] if text != text.upper() else sample))
     best = max(ranking, key=ranking.__getitem__)

@@ -7,20 +7,31 @@ from itertools import pairwise
 
 import sentencex
 
-from cohorder.characters import CLOSERS, OPENERS, STOPS, count_words, has_words
+from cohorder.characters import CLOSERS, OPENERS, STOPS, THAI, count_words, has_words
 from cohorder.document import Sentence, SentenceKind
-from cohorder.reading.blocks import BULLET, ends_sentence, normalise
+from cohorder.reading.blocks import BULLET, NOTE_MARK, ends_sentence, normalise
 
 # A longer quotation is split like other prose; so one stray mark cannot swallow a page.
 _LONGEST_QUOTATION = 420
 _LONGEST_HEADING = 25
 _WINDOW = 4_000
 
-_HIDDEN = re.compile(r"(?<=[.!?\"”])(?:\[\w{1,3}\])+|[\"“”«»„「」『』()（）\[\]‘]|(?<!\w)['’]|['’](?!\w)")
-_TAIL = re.compile(rf"(?:[{STOPS}\"'”’)\]）」』]|[»“](?!\w)| »|\[\w{{1,3}}\])*")
+_HIDDEN = re.compile(rf"(?<=[.!?\"”])(?:{NOTE_MARK})+|[\"“”«»„「」『』()（）\[\]‘]|(?<!\w)['’]|['’](?!\w)")
+_TAIL = re.compile(rf"(?:[{STOPS}\"'”’)\]）」』]|[»«“](?!\w)| »(?!\w)|{NOTE_MARK})*")
 _LAST_STOP = re.compile(rf"[{STOPS};](?=[^\w{STOPS};]*$)")
 _MARK = re.compile(r"[\"“”«»„「」『』()（）‘’]")
-_CLOSED_BY = {'"': '"”', "“": '”"', "„": "“”", "«": "»", "「": "」", "『": "』", "(": ")", "（": "）", "‘": "’"}
+_CLOSED_BY = {
+    '"': '"”',
+    "“": '”"',
+    "„": "“”",
+    "«": "»",
+    "»": "«",
+    "「": "」",
+    "『": "』",
+    "(": ")",
+    "（": "）",
+    "‘": "’",
+}
 _ATTRIBUTION = re.compile(r"(?:[A-Z][\w.'-]* ){1,3}(?:said|says|asked|asks|wrote|replied|added|cried)[.,]")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|Gen|Gov|Sen|Sens|Rep|Reps|Lt|Col|Sgt|Capt|Rev|Det|Supt|Insp|Cpl|Maj|Adm|Atty"
@@ -28,10 +39,22 @@ _ABBREVIATION = re.compile(
 )
 _SHORT_FORM = re.compile(r"\b(?:al|etc|No|Nos|Figs?|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|approx|pp?|[A-Z])\.$")
 _RUN_TOGETHER = re.compile(r"[.!?][A-Za-z\d]")  # a ticker, a file name or an address
-_MISSING_SPACE = re.compile(r"[a-z]{2}[.!?][A-Z][a-z]")
+_MISSING_SPACE = re.compile(r"(?:[a-z]{2}|\d[\d%]|\w[)”])[.!?][\"“]?[A-Z][a-z](?![\w.]{0,40}[@/(])")
 _INITIAL = re.compile(r"(?:^|[ (])[A-Z]\.$")
 _STARTER = rf"[{OPENERS}]?(?:The|He|She|It|They|We|This|That|There|But|However|In|His|Her)[ ,]"
-_STOP_BEFORE_STARTER = re.compile(rf"\w[.!?][{CLOSERS}]?(?= {_STARTER})")
+# sentencex takes any word on its list of abbreviations, in any case, for no end at all. Each match ends at a stop.
+_ENGLISH_ENDS = re.compile(
+    rf"\w[.!?](?=[{CLOSERS}]? {_STARTER})"
+    r"|(?<= )(?:ill|no|miss|mass|wash|pa|ore|man|art|fig|sat|sun|wed|mar|rep|bus|gen|sec|is|me|ok)\.(?= [\"“]?[A-Z])"
+    r"|\b(?:Inc|Corp|Ltd|Co)\.(?= (?!\w+day\b|President|Chair|Chief|Founder|Director)[A-Z][a-z]+ [a-z])"
+)
+_CITATION = re.compile(r"(?:\b[A-Z][A-Za-z]{0,5}\. ){2,6}(?:Code )?[§\d]")  # Fed. R. Civ. P. 12
+# German capitalises its nouns, so after an ordinal number only a word such as "Die" starts a sentence.
+_GERMAN_ORDINAL = re.compile(
+    r"(?<![\d.,:])\d{1,3}\."
+    r"(?= (?!(?:D(?:er|ie|as|en|em|ies\w*|och|ann|a\w+)|Ein\w{0,2}|E[rs]|Sie|Wir|Ich|I[mn]|A[mn]|Aber)\b)\w)"
+)
+_THAI_END = re.compile(f"(?<=[{THAI}]{{15}}) (?=[{THAI}]{{15}})")  # Thai marks a sentence's end with a space alone
 
 
 def split_text(text: str, language: str = "en") -> list[str]:
@@ -70,7 +93,7 @@ def _spans(block: str, language: str) -> Iterator[tuple[int, int]]:
     openings = [opening for opening, _ in quotations]
     cased = block != block.lower()
     cuts = [0]
-    for cut in sorted(_proposed_cuts(block, language)):
+    for cut in sorted(_proposed_cuts(block, language) - _false_cuts(block, language)):
         enclosing = bisect_left(openings, cut) - 1
         if enclosing >= 0 and cut <= quotations[enclosing][1]:
             continue
@@ -98,9 +121,22 @@ def _proposed_cuts(block: str, language: str) -> set[int]:
         if start + _WINDOW >= len(masked):
             break
         start += ends[-1] if ends and ends[-1] > _WINDOW // 2 else _WINDOW // 2
-    if language == "en":  # sentencex takes any word on its abbreviation list for no end at all
-        stops.update(match.start() + 2 for match in _STOP_BEFORE_STARTER.finditer(block))
-    return {tail.end() for stop in stops if (tail := _TAIL.match(block, stop))}
+    stops.update(match.start() + 3 for match in _MISSING_SPACE.finditer(block))
+    if language == "en":
+        stops.update(match.end() for match in _ENGLISH_ENDS.finditer(block))
+    if language == "th":
+        stops.update(match.start() for match in _THAI_END.finditer(block))
+    # With no space on either side, a straight quotation mark opens the next sentence if none is open.
+    marks = [match.start() for match in re.finditer('"', block)]
+    openers = {mark for mark in marks[::2] if block[mark + 1 : mark + 2].isupper()}
+    cuts = {tail.end() for stop in stops if (tail := _TAIL.match(block, stop))}
+    return {cut - 1 if cut - 1 in openers else cut for cut in cuts}
+
+
+def _false_cuts(block: str, language: str) -> set[int]:
+    if language == "de":
+        return {match.end() for match in _GERMAN_ORDINAL.finditer(block)}
+    return {offset for match in _CITATION.finditer(block) for offset in range(match.start() + 1, match.end())}
 
 
 def _is_boundary(before: str, after: str, cased: bool) -> bool:
@@ -124,6 +160,8 @@ def _quotations(block: str) -> list[tuple[int, int]]:
         if mark == "’" and block[index + 1 : index + 2].isalnum():
             continue
         opens_word = (index == 0 or block[index - 1] in " ([—") and block[index + 1 : index + 2] != " "
+        if mark in "«»":  # French sets them off with spaces, and German turns them round
+            opens_word = opens_word and block[index + 1 : index + 2].isalnum()
         partner = next((opener for opener in open_marks if mark in _CLOSED_BY[opener]), None)
         if partner and not (mark in _CLOSED_BY and opens_word):
             opening = open_marks.pop(partner)
@@ -131,6 +169,6 @@ def _quotations(block: str) -> list[tuple[int, int]]:
                 while spans and spans[-1][0] > opening:
                     spans.pop()
                 spans.append((opening, index))
-        elif mark in _CLOSED_BY and (mark != '"' or opens_word):
+        elif mark in _CLOSED_BY and (mark not in '"»' or opens_word):
             open_marks[mark] = index
     return spans

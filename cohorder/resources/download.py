@@ -23,6 +23,6 @@ def fetch(names: Sequence[str]) -> list[tuple[str, int, Path]]:
         require_choice("model", name, _NEEDS)
     fetched = []
     for need in dict.fromkeys(need for name in names or _NEEDS for need in _NEEDS[name]):
-        folder = english_pipeline(verify=True) if need == "spacy" else encoder_folder(need, verify=True)
+        folder = english_pipeline() if need == "spacy" else encoder_folder(need, verify=True)
         fetched.append((need, sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()), folder))
     return fetched

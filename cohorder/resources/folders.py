@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from cohorder.errors import ResourceError
-from cohorder.resources.locations import sha256, shipped
+from cohorder.resources.locations import sha256, shipped, stamp
 
 FORMAT_VERSION = 1
 SHIPPED_ORDERERS = ("base", "large", "multilingual")
@@ -44,15 +44,18 @@ def damaged(folder: Path, cause: Exception) -> ResourceError:
 
 def fingerprint(folder: Path) -> str:
     """A short hash of a model's weights, for signatures."""
-    weights = folder / "model.safetensors"
     try:
-        return _short_hash(weights, weights.stat().st_mtime_ns)
+        return file_fingerprint(folder / "model.safetensors")
     except OSError as error:
         raise damaged(folder, error) from error
 
 
+def file_fingerprint(path: Path) -> str:
+    return _short_hash(path, stamp(path))
+
+
 @cache
-def _short_hash(path: Path, modified: int) -> str:
+def _short_hash(path: Path, stamped: str) -> str:
     return sha256(path)[:8]
 
 

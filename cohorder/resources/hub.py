@@ -1,17 +1,18 @@
 """Encoders from the Hugging Face hub, checked against the hashes that our models were trained with."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from cohorder.errors import ResourceError
-from cohorder.reporting import Advance, progress
-from cohorder.resources.locations import cache_home, sha256, staging, unreachable
+from cohorder.reporting import Advance, notice, progress
+from cohorder.resources.fetching import fetch_file
+from cohorder.resources.locations import cache_home, sha256, staging, stamp
 
 
 @dataclass(frozen=True)
 class HubModel:
     repository: str
+    revision: str
     size: int
     hashes: dict[str, str]
 
@@ -23,6 +24,7 @@ class HubModel:
 HUB_MODELS = {
     "minilm": HubModel(
         "sentence-transformers/all-MiniLM-L6-v2",
+        "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
         91_335_235,
         {
             "config.json": "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41",
@@ -32,6 +34,7 @@ HUB_MODELS = {
     ),
     "albert": HubModel(
         "albert/albert-base-v2",
+        "8e2f239c5f8a2c0f253781ca60135db913e5c80c",
         48_686_247,
         {
             "config.json": "f5b7ef285a15ebbc7043b23284e60ac6f6de8d0a6051e282dfdf81da9351dc03",
@@ -41,6 +44,7 @@ HUB_MODELS = {
     ),
     "multilingual": HubModel(
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
         479_723_763,
         {
             "config.json": "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e",
@@ -52,7 +56,7 @@ HUB_MODELS = {
 
 
 def encoder_folder(name: str, *, verify: bool = False) -> Path:
-    """The encoder's cached files, fetched if absent. `verify` also replaces damaged ones."""
+    """The encoder's cached files, fetched if absent or damaged. `verify` hashes even those that look untouched."""
     model = HUB_MODELS[name]
     if not _wanted(model, verify):
         return model.folder
@@ -66,32 +70,28 @@ def encoder_folder(name: str, *, verify: bool = False) -> Path:
 
 
 def _wanted(model: HubModel, verify: bool) -> list[str]:
-    return [
-        file
-        for file, digest in model.hashes.items()
-        if not (model.folder / file).is_file() or (verify and sha256(model.folder / file) != digest)
-    ]
+    return [file for file, digest in model.hashes.items() if not _is_sound(model.folder / file, digest, verify)]
+
+
+def _is_sound(path: Path, digest: str, verify: bool) -> bool:
+    """A file is hashed again only if it has been written to since it last matched."""
+    if not path.is_file():
+        return False
+    record, proof = path.with_name(f"{path.name}.checked"), f"{digest} {stamp(path)}".encode()
+    if not verify and record.is_file() and record.read_bytes() == proof:
+        return True
+    if sha256(path) != digest:
+        notice(f"{path} is damaged, and will be downloaded again.")
+        return False
+    with suppress(OSError):  # a read-only cache is hashed each time
+        record.write_bytes(proof)
+    return True
 
 
 def _fetch(model: HubModel, file: str, scratch: Path, advance: Advance) -> None:
-    from huggingface_hub import hf_hub_download
-    from tqdm import tqdm
+    from huggingface_hub import hf_hub_url
 
-    class Relay(tqdm):  # type: ignore[type-arg]
-        def __init__(self, *args: Any, **kwargs: Any) -> None:
-            super().__init__(disable=True)
-
-        def update(self, n: float | None = 1) -> None:
-            advance(int(n or 0))
-
-    try:
-        fetched = Path(hf_hub_download(model.repository, file, local_dir=scratch, tqdm_class=Relay))
-    except Exception as error:  # the hub client's errors differ by version and transport
-        raise unreachable(model.repository) from error
-    if sha256(fetched) != model.hashes[file]:
-        raise ResourceError(
-            f"{file} of {model.repository} is not the file that cohorder's models were trained with.\n"
-            "Run `cohorder download` to try again; if HF_ENDPOINT names a mirror, check it."
-        )
+    url = hf_hub_url(model.repository, file, revision=model.revision)
+    fetch_file(url, scratch / file, model.hashes[file], f"{file} of {model.repository}", advance)
     model.folder.mkdir(exist_ok=True)
-    fetched.replace(model.folder / file)
+    (scratch / file).replace(model.folder / file)

@@ -29,6 +29,12 @@ def sha256(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def stamp(path: Path) -> str:
+    """Changes whenever the file is written to."""
+    status = path.stat()
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
 @contextmanager
 def staging(folder: Path) -> Iterator[Path]:
     """Lock a cache folder against other processes, and yield a scratch folder beside it."""
@@ -39,12 +45,5 @@ def staging(folder: Path) -> Iterator[Path]:
     except OSError as error:
         raise ResourceError(
             f"Cannot write to the cache at {folder.parent}: {error.strerror or error}. "
-            "Set COHORDER_HOME to a folder that you can write to."
+            "Set COHORDER_HOME to a folder that has room and that you can write to."
         ) from error
-
-
-def unreachable(what: str) -> ResourceError:
-    return ResourceError(
-        f"{what} is not in the cache and could not be downloaded.\n"
-        f"Connect to the network and run `cohorder download`, or copy a filled cache to {cache_home()}."
-    )

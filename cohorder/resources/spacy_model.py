@@ -6,9 +6,9 @@ import subprocess
 import zipfile
 from pathlib import Path
 
-from cohorder.errors import ResourceError
 from cohorder.reporting import progress
-from cohorder.resources.locations import cache_home, sha256, staging, unreachable
+from cohorder.resources.fetching import fetch_file
+from cohorder.resources.locations import cache_home, sha256, staging
 
 PACKAGE = "en_core_web_sm"
 VERSION = "3.8.0"
@@ -19,17 +19,22 @@ _FETCH_SECONDS = 300
 _MANIFEST = "sha256.txt"
 
 
-def english_pipeline(*, verify: bool = False) -> Path:
+def installed_copy(package: str) -> Path | None:
+    """The folder, named with its version, of a pipeline that was installed as a package."""
+    spec = importlib.util.find_spec(package)
+    configs = Path(spec.origin).parent.glob(f"{package}-*/config.cfg") if spec and spec.origin else iter(())
+    return next((config.parent for config in configs), None)
+
+
+def english_pipeline() -> Path:
     """An installed copy, else the cache, filled from conda-forge or from the makers' wheel."""
-    installed = importlib.util.find_spec(PACKAGE)
-    if installed and installed.origin:
-        for config in Path(installed.origin).parent.glob(f"{PACKAGE}-*/config.cfg"):
-            return config.parent
+    if installed := installed_copy(PACKAGE):
+        return installed
     folder = cache_home() / "spacy" / RELEASE
-    if _is_whole(folder, verify):
+    if _is_whole(folder):
         return folder
     with staging(folder) as scratch:
-        if not _is_whole(folder, verify):
+        if not _is_whole(folder):
             with progress(f"Downloading {PACKAGE}", None):
                 fetched = _from_conda(scratch / "conda") or _from_wheel(scratch / "wheel")
             (fetched / _MANIFEST).write_text(_digests(fetched))
@@ -38,9 +43,10 @@ def english_pipeline(*, verify: bool = False) -> Path:
     return folder
 
 
-def _is_whole(folder: Path, verify: bool) -> bool:
+def _is_whole(folder: Path) -> bool:
+    """It is small enough to hash on every load."""
     manifest = folder / _MANIFEST
-    return manifest.is_file() and (not verify or manifest.read_text() == _digests(folder))
+    return manifest.is_file() and manifest.read_text() == _digests(folder)
 
 
 def _digests(folder: Path) -> str:
@@ -63,18 +69,9 @@ def _from_conda(prefix: Path) -> Path | None:
 
 
 def _from_wheel(scratch: Path) -> Path:
-    import requests
-
     scratch.mkdir()
     wheel = scratch / "model.whl"
-    try:
-        response = requests.get(WHEEL_URL, timeout=_FETCH_SECONDS)
-        response.raise_for_status()
-    except requests.RequestException as error:
-        raise unreachable(f"spaCy's {PACKAGE}") from error
-    wheel.write_bytes(response.content)
-    if sha256(wheel) != WHEEL_SHA256:
-        raise ResourceError(f"The download of {PACKAGE} is damaged. Run `cohorder download` to try again.")
+    fetch_file(WHEEL_URL, wheel, WHEEL_SHA256, f"spaCy's {PACKAGE}", lambda size: None)
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(scratch)
     return scratch / PACKAGE / RELEASE

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
-from cohorder.analysis.parsing import Noun, Parse, fallback_parse, parse, pipeline_name
+from cohorder.analysis.parsing import Noun, Parse, fallback_parse, parse, pipeline_name, pipeline_release
 from cohorder.reporting import progress
 from cohorder.resources.locations import cache_home
 
@@ -34,7 +34,7 @@ def with_content_words(text: Sequence[str], language: str) -> Passage:
 def analyse(texts: Sequence[Sequence[str]], language: str) -> list[Passage]:
     if pipeline_name(language) is None:
         return [with_content_words(text, language) for text in texts]
-    path = cache_home() / "analysis" / f"{pipeline_name(language)}.sqlite"
+    path = cache_home() / "analysis" / f"{pipeline_release(language)}.sqlite"
     path.parent.mkdir(parents=True, exist_ok=True)
     passages: list[Passage] = []
     with closing(sqlite3.connect(path, timeout=60)) as cache, progress("Analysing", len(texts), "texts") as advance:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cohorder import limits
-from cohorder.characters import plain
+from cohorder.characters import has_words, plain
 from cohorder.errors import CohorderError
 from cohorder.options import Options
 from cohorder.reading.files import is_json_lines
@@ -18,15 +18,23 @@ from cohorder.reading.sources import read_documents
 def read_texts(paths: Sequence[Path], options: Options) -> list[list[str]]:
     """Each text's sentences. A path given twice counts twice."""
     read = {path: _read(path, options) for path in dict.fromkeys(paths)}
-    return [[each for each in text if len(each) <= limits.SENTENCE_CHARACTERS] for path in paths for text in read[path]]
+    return [list(filter(_is_usable, text)) for path in paths for text in read[path]]
 
 
-def hold_out(texts: list[list[str]]) -> tuple[list[list[str]], list[list[str]]]:
-    """Every tenth text, for validation."""
+def hold_out(texts: list[list[str]], *, by_row: bool = False) -> tuple[list[list[str]], list[list[str]]]:
+    """Every tenth distinct text, for validation. `by_row` lets copies count apart, as older checkpoints expect."""
     usable = [text for text in texts if len(text) > 1]
+    distinct = list(dict.fromkeys(map(tuple, usable)))
     if len(usable) < 2:
         raise CohorderError("Training needs at least two texts of two or more sentences.")
-    return [text for number, text in enumerate(usable) if number % 10], usable[::10]
+    if by_row or len(distinct) == 1:
+        return [text for number, text in enumerate(usable) if number % 10], usable[::10]
+    held = set(distinct[::10])
+    return [text for text in usable if tuple(text) not in held], list(map(list, distinct[::10]))
+
+
+def _is_usable(sentence: str) -> bool:
+    return has_words(sentence) and len(sentence) <= limits.SENTENCE_CHARACTERS
 
 
 def _read(path: Path, options: Options) -> list[list[str]]:

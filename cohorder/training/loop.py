@@ -19,10 +19,10 @@ from cohorder.options import changed_fields
 from cohorder.ordering.neural.search import beam_search
 from cohorder.ordering.neural.storage import Model, bilstm_model, load_model, save_model, transformer_model
 from cohorder.reading.language import detect_language
-from cohorder.reporting import notice, progress
+from cohorder.reporting import counted, notice, progress
 from cohorder.resources.folders import network_folder, orderer_folder
 from cohorder.training.analysed import Passage, analyse, with_content_words
-from cohorder.training.checkpoint import CHECKPOINT, Progress, load_checkpoint, save_checkpoint
+from cohorder.training.checkpoint import CHECKPOINT, READING_VERSION, Progress, load_checkpoint, save_checkpoint
 from cohorder.training.objective import loss, make_optimiser, rate_factor, shuffled_batch
 from cohorder.training.sampling import LONGEST_PASSAGE, LONGEST_SAMPLE, cut_passages, epoch_batches
 from cohorder.training.settings import Recipe
@@ -46,8 +46,7 @@ def train(
     resume: bool = False,
 ) -> float:
     """Train on texts in their right order, keep the best model in `folder`, and return its validation tau."""
-    if not resume and any((folder / name).exists() for name in (CHECKPOINT, "model.safetensors")):
-        raise CohorderError(f"{folder} already holds a model. Add --resume to carry on, or choose another -o.")
+    _check_folder(folder, resume)
     passages = [passage for text in texts for passage in cut_passages(text)]
     held_out = [text[: LONGEST_PASSAGE if recipe.whole else LONGEST_SAMPLE] for text in validation if len(text) > 1]
     held_out = random.Random(0).sample(held_out, min(len(held_out), recipe.validation_texts))
@@ -55,11 +54,23 @@ def train(
         raise CohorderError(
             f"The {'validation' if passages else 'training'} data has no text of two or more sentences."
         )
+    if shared := len(set(map(tuple, validation)).intersection(tuple(text) for text in texts if len(text) > 1)):
+        notice(f"Validation shares {counted(shared, 'text')} with training, so its tau will be too high.")
     folder.mkdir(parents=True, exist_ok=True)
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(recipe.seed)
         run = _Run(_first_model(passages, architecture, recipe), folder, recipe, choose_device(device))
         return run.fit(passages, held_out)
+
+
+def _check_folder(folder: Path, resume: bool) -> None:
+    if (folder / CHECKPOINT).exists():
+        if not resume:
+            raise CohorderError(f"{folder} already holds a model. Add --resume to carry on, or choose another -o.")
+    elif (folder / "model.safetensors").exists():
+        raise CohorderError(f"{folder} holds a model with no checkpoint. Choose another -o; --from trains it further.")
+    elif taken := [name for name in ("config.json", "tokenizer.json") if (folder / name).exists()]:
+        raise CohorderError(f"{folder} already holds a {taken[0]}, which training would replace. Choose another -o.")
 
 
 def _first_model(passages: Texts, architecture: Architecture, recipe: Recipe) -> Model:
@@ -82,9 +93,9 @@ class _Run:
         recipe, checkpoint = self.recipe, self.folder / CHECKPOINT
         settings = [changed_fields(self.model.architecture), changed_fields(recipe)]
         run = hashlib.sha256(json.dumps([texts, validation, settings], default=str).encode()).hexdigest()
-        state = load_checkpoint(checkpoint, self.model, self.optimiser, run) if checkpoint.exists() else Progress(run)
-        if not state.step and (self.folder / "model.safetensors").exists() and not checkpoint.exists():
-            raise CohorderError(f"{self.folder} has no checkpoint to resume. To train its model further, use --from.")
+        state = Progress(run, settings=json.dumps(settings, default=str), reading=READING_VERSION)
+        if checkpoint.exists():
+            state = load_checkpoint(checkpoint, self.model, self.optimiser, state)
         passages, held_out = self._analysed(texts), self._analysed(validation)
         per_epoch = math.ceil(len(passages) / recipe.batch_size)
         steps = math.ceil(recipe.epochs * per_epoch)

@@ -8,7 +8,7 @@ from typing import TypeVar
 import torch
 
 from cohorder.errors import ResourceError
-from cohorder.reporting import progress
+from cohorder.reporting import notice, progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -17,22 +17,32 @@ _BATCHES_WORTH_A_BAR = 8
 
 
 def choose_device(name: str) -> torch.device:
-    available: dict[str, Callable[[], bool]] = {
-        "cuda": torch.cuda.is_available,
-        "mps": torch.backends.mps.is_available,
-        "cpu": lambda: True,
-    }
-    if name == "auto":
-        return torch.device(next(kind for kind, is_there in available.items() if is_there()))
-    if not available[name]():
-        raise ResourceError(f"PyTorch finds no {name.upper()} device on this machine. Use --device cpu or auto.")
-    return torch.device(name)
+    """`auto` never takes MPS, which has not been run yet."""
+    backend = torch.backends.mps if name == "mps" else torch.cuda
+    kind = "cuda" if name == "auto" else name
+    if kind == "cpu" or (name == "auto" and not backend.is_available()):
+        return torch.device("cpu")
+    if not backend.is_available():
+        raise ResourceError(f"PyTorch finds no {kind.upper()} device on this machine. Use --device cpu or auto.")
+    try:
+        # PyTorch calls a card available even if it is too old for this build, or full.
+        square = torch.ones(8, 8, device=kind)
+        (square @ square).sum().item()
+    except (RuntimeError, AssertionError) as error:
+        problem = f"The {kind.upper()} device cannot be used ({str(error).strip().partition(chr(10))[0]})."
+        if name != "auto":
+            raise ResourceError(f"{problem} Use --device cpu.") from error
+        notice(f"{problem} Running on the CPU.")
+        return torch.device("cpu")
+    return torch.device(kind)
 
 
 def has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    # An older PyTorch cannot be asked, and so stays in float32.
+    can_ask = device.type == "cpu" and hasattr(torch.cpu, "get_capabilities")
+    return can_ask and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def fast_dtype(device: torch.device) -> torch.dtype:
@@ -48,11 +58,13 @@ def halving(work: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item
     """`work(items)`, done in halves whenever the device runs out of memory."""
     try:
         return work(items)
-    except torch.OutOfMemoryError:
+    except RuntimeError as error:
+        if not (isinstance(error, torch.OutOfMemoryError) or "MPS backend out of memory" in str(error)):
+            raise
         if len(items) == 1:
             raise ResourceError("The GPU has too little free memory for one text. Use --device cpu.") from None
     # Outside the handler, whose traceback keeps the failed attempt's tensors alive.
-    torch.cuda.empty_cache()
+    (torch.mps if torch.backends.mps.is_available() else torch.cuda).empty_cache()
     middle = len(items) // 2
     return halving(work, items[:middle]) + halving(work, items[middle:])
 

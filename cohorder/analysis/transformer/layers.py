@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from cohorder.analysis.transformer.packing import PackedTokens
 
@@ -49,6 +50,9 @@ class Layer(nn.Module):
 
 def _attend(query: Tensor, key: Tensor, value: Tensor, real: Tensor) -> Tensor:
     """(sequences, heads, length, head width) throughout."""
+    if query.is_cuda:  # cuDNN's kernel plans anew for each shape, and packing makes many
+        with sdpa_kernel([SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]):
+            return functional.scaled_dot_product_attention(query, key, value, real)
     if not (query.requires_grad and query.is_cpu):
         return functional.scaled_dot_product_attention(query, key, value, real)
     # The fused kernel's backward pass is several times slower on a CPU for short sequences.

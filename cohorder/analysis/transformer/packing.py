@@ -38,7 +38,7 @@ class PackedTokens:
     def mean(self, states: Tensor) -> Tensor:
         """(tokens, width) to (sequences, width)."""
         sums = states.new_zeros(len(self.starts) + 1, states.shape[1], dtype=torch.float32)
-        return sums.index_add(0, self.owners, states.float())[:-1] / self.lengths[:, None]
+        return sums.index_add_(0, self.owners, states.float())[:-1] / self.lengths[:, None]
 
 
 def pack(sequences: Sequence[Sequence[int]], device: torch.device) -> PackedTokens:

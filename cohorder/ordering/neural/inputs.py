@@ -95,15 +95,17 @@ class Batch:
     def by_paragraph(self, states: Tensor) -> Tensor:
         """(sentences, width) to (paragraphs, longest, width), padded with zeros."""
         padded = states.new_zeros(len(self.sizes) * self.longest, states.shape[1])
-        return padded.index_copy(0, self.slots, states).view(len(self.sizes), self.longest, -1)
+        padded[self.slots] = states
+        return padded.view(len(self.sizes), self.longest, -1)
 
 
 def mean_by(values: Tensor, owners: Tensor, count: int) -> Tensor:
     """The mean row of each owner; zeros for one with no rows."""
-    sums = values.new_zeros(count, values.shape[1]).index_add(0, owners, values)
+    # In place, here and elsewhere: on MPS, the copying form leaves its result unset if the index is empty.
+    sums = values.new_zeros(count, values.shape[1]).index_add_(0, owners, values)
     return sums / count_by(owners, count).clamp(min=1)[:, None]
 
 
 def count_by(owners: Tensor, count: int) -> Tensor:
     """Like bincount, without its wait for the device."""
-    return torch.zeros(count, device=owners.device).index_add(0, owners, torch.ones(len(owners), device=owners.device))
+    return torch.zeros(count, device=owners.device).index_add_(0, owners, torch.ones(len(owners), device=owners.device))

@@ -42,7 +42,7 @@ class Messages(nn.Module):
         if self.edge is not None:
             gate = gate + self.edge(edges)
         sent = torch.sigmoid(gate) * senders.index_select(0, origin)
-        sums = sent.new_zeros(len(receivers), senders.shape[1]).index_add(0, to, sent)
+        sums = sent.new_zeros(len(receivers), senders.shape[1]).index_add_(0, to, sent)
         return sums * (_USUAL_DEGREE / count_by(to, len(receivers)).clamp(min=_USUAL_DEGREE))[:, None]
 
 

@@ -3,6 +3,14 @@
 import re
 from dataclasses import dataclass, field
 
+from cohorder.characters import count_words
+from cohorder.reading.blocks import ends_sentence
+
+_FIGURES = re.compile(r"[-−–+]?\d[\d,–\- ]*")
+_REFERENCE = re.compile(r"\[[^\[\]]{1,20}\]|[*†‡]+")
+_SUPERSCRIPTS = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
+_FEWEST_WORDS = 6
+
 
 @dataclass
 class Content:
@@ -36,3 +44,17 @@ class Content:
         """Two digits at most, as more would be read as a year or a figure."""
         last = re.match(r"(\d\d?)\. ", self.blocks[-1]) if self.blocks else None
         return int(last[1]) % 99 + 1 if last else 1
+
+
+def is_prose(text: str) -> bool:
+    """As against a datum, a label or code."""
+    return ends_sentence(text.strip()) and count_words(text) >= _FEWEST_WORDS
+
+
+def raised(before: str, text: str) -> str:
+    """Superscript `text` as plain text: 10⁴, never 104. A reference mark after punctuation is dropped."""
+    mark = text.strip()
+    is_figure = bool(_FIGURES.fullmatch(mark))
+    if _REFERENCE.fullmatch(mark) or (is_figure and before.endswith((*".,;:!?”’", '"'))):
+        return " " * text.endswith(" ")
+    return text.translate(_SUPERSCRIPTS) if is_figure else text

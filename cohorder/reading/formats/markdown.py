@@ -2,12 +2,14 @@
 
 import html
 import re
+import textwrap
 
 import yaml
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from cohorder.characters import ESCAPE_SEQUENCE
+from cohorder.reading.blocks import ends_sentence
 from cohorder.reading.formats import Content
 
 PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
@@ -15,7 +17,15 @@ PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "striket
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t\r]*\n(\s*[\w#].*?\n)(?:\1|\.\.\.)[ \t\r]*(?:\n|$)", re.DOTALL)
 _LONGEST_FRONT_MATTER = 50_000
 _FIELD = re.compile(r"^(\w+) ?[:=] ?[\"']?(.*?)[\"']?[ \t]*$", re.MULTILINE)
-_NOT_TEXT = re.compile(r"\[\^\w{1,20}\]:?|^\[[ xX]\] ")  # a footnote's mark, or a task's box
+# Footnote marks, task boxes, callouts' and containers' marks, templates' tags, embedded files and comments.
+_NOT_TEXT = re.compile(
+    r"\[\^\w{1,20}\]:?|^\[[ xX]\] |^\[!\w+\][-+]?.*|^:::.*|\{\{[<%].{0,500}?[>%]\}\}|\{%.{0,500}?%\}"
+    r"|!\[\[[^\[\]]*\]\]|%%[^%]{1,2000}%%",
+    re.MULTILINE,
+)
+# A wiki's link, or a highlight.
+_WRAPPED = re.compile(r"(?<!!)\[\[(?:[^\[\]|]*\|)?([^\[\]|]+)\]\]|==(?=\S)([^=]{1,1000})(?<=\S)==")
+_ADMONITION = re.compile(r"^(?:!!!|\?\?\?\+?) \w.*\n((?:(?: {4}.*|\t.*)?\n|(?: {4}|\t).*\Z)*)", re.MULTILINE)
 _FORMATTING_TAG = re.compile(
     r"<!--|</?(?:a|abbr|b|br|code|del|em|i|img|kbd|mark|s|small|span|strong|sub|sup|u)\b", re.I
 )
@@ -29,7 +39,7 @@ def read_markdown(text: str) -> Content:
     content.title = fields.get("title")
     content.stated_date = fields.get("date") or fields.get("published") or fields.get("pubdate") or ""
 
-    tokens = PARSER.parse(text[end:])
+    tokens = PARSER.parse(_ADMONITION.sub(lambda match: f"\n{textwrap.dedent(match[1])}\n", text[end:]))
     in_table = False
     for index, token in enumerate(tokens):
         if token.type in ("table_open", "table_close"):
@@ -38,7 +48,9 @@ def read_markdown(text: str) -> Content:
             prose, is_heading = html_text(token.content)
             content.add(prose, heading=is_heading)
         elif token.type == "inline" and not in_table:
-            heading = tokens[index - 1].type == "heading_open"
+            # Sentences with a rule straight under them are a heading only by accident.
+            is_ruled_off = tokens[index - 1].markup == "-" and token.content.endswith(".")
+            heading = tokens[index - 1].type == "heading_open" and not is_ruled_off
             bullet = index >= 2 and tokens[index - 2].type == "list_item_open"
             if heading or bullet:
                 content.add(inline_text(token), heading=heading, bullet=bullet)
@@ -62,6 +74,8 @@ def _fields(lines: str) -> dict[str, str]:
     except (yaml.YAMLError, RecursionError):
         loaded = None
     pairs = loaded.items() if isinstance(loaded, dict) else _FIELD.findall(lines)
+    if all(key.istitle() and key != "Title" and ends_sentence(str(value)) for key, value in pairs):
+        return {}  # prose, such as "Update: The pier is shut."
     return {key.lower(): value if isinstance(value, str) else "" for key, value in pairs if " " not in key}
 
 
@@ -76,7 +90,9 @@ def html_text(markup: str) -> tuple[str, bool]:
 def inline_text(token: Token) -> str:
     parts = []
     for child in token.children or ():
-        if child.type in ("text", "code_inline"):
+        if child.type == "text":
+            parts.append(_WRAPPED.sub(lambda match: match[1] or match[2], child.content))
+        elif child.type == "code_inline":
             parts.append(child.content)
         elif child.type in ("softbreak", "hardbreak") or child.content.lower().startswith("<br"):
             parts.append("\n")

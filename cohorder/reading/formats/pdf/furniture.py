@@ -1,0 +1,91 @@
+"""What a PDF prints around its prose: margin numbers, running heads, page numbers, contents and footnotes."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import pairwise
+
+from cohorder.reading.formats.pdf.lines import SOFT_HYPHEN, Line, PrintedLine
+
+_PAGE_NUMBER = re.compile(r"[-– ]*(?:page )?(?:\d+|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?[-– ]*", re.I)
+_LEADER = re.compile(r"(?:[.·…_] ?){6}\s*\w{0,5}$")
+_ENTRY = re.compile(r"\D (\d{1,4})$")
+_FOOTNOTE_MARK = re.compile(r"[\d*∗†‡§¹²³⁴-⁹]")
+
+
+def body_lines(printed: list[list[PrintedLine]]) -> list[Line]:
+    pages = _without_running_heads(_without_margin_numbers(printed))
+    pages = [_without_contents(page) for page in pages]
+    size = body_size(line for page in pages for line in page)
+    return [line for page in pages for line in _without_footnotes(page, size)]
+
+
+def body_size(lines: Iterable[Line]) -> int:
+    sizes: Counter[int] = Counter()
+    for line in lines:
+        sizes[round(line.size)] += len(line.text)
+    return max(sizes, key=sizes.__getitem__, default=0)
+
+
+def _without_margin_numbers(pages: list[list[PrintedLine]]) -> list[list[Line]]:
+    """Numbers that stand in one column, several to a page, and count up by one or by five."""
+    columns: dict[tuple[str, int], list[Line]] = defaultdict(list)
+    for number in (number for page in pages for line in page for number in line.numbers):
+        columns["left", round(number.left / 8)].append(number)
+        columns["right", round(number.right / 8)].append(number)
+    counting: set[Line] = set()
+    for column in columns.values():
+        steps = [int(b.text) - int(a.text) for a, b in pairwise(column) if a.page == b.page]
+        if len(steps) >= 2 and max(steps.count(1), steps.count(5)) >= 0.75 * len(steps):
+            counting.update(column)
+    kept = [[line.bare if counting.intersection(line.numbers) else line.whole for line in page] for page in pages]
+    return [[line for line in page if line] for page in kept]
+
+
+def _without_contents(page: list[Line]) -> list[Line]:
+    """Lines with a row of dots; and, where most lines end in a number that never falls, those."""
+    entries = {line: int(entry[1]) for line in page if (entry := _ENTRY.search(line.text[-10:]))}
+    numbers = list(entries.values())
+    is_contents = len(numbers) >= max(3, len(page) / 2) and numbers == sorted(numbers)
+    return [line for line in page if not (_LEADER.search(line.text[-60:]) or (is_contents and line in entries))]
+
+
+def _without_footnotes(page: list[Line], size: float) -> list[Line]:
+    """Small print under all of its column's body, if some of it opens with a footnote's mark."""
+    body = [line for line in page if line.size >= 0.93 * size]
+
+    def is_at_the_foot(line: Line) -> bool:
+        column = [each.baseline for each in body if each.left < line.right and line.left < each.right]
+        return bool(column) and line.baseline < min(column)
+
+    foot = {line for line in page if line.size < 0.93 * size and is_at_the_foot(line)}
+    # Half a page of small print is the text itself.
+    is_footnotes = len(foot) <= max(3, len(page) / 2) and any(_FOOTNOTE_MARK.match(line.text) for line in foot)
+    return [line for line in page if line not in foot] if is_footnotes else page
+
+
+def _without_running_heads(pages: list[list[Line]]) -> list[list[Line]]:
+    """Drops lines at the top or foot of a page that are a number, or that recur at that height on other pages."""
+
+    def pattern(line: Line) -> tuple[str, int]:
+        return re.sub(r"\d+", "0", line.text), round(line.baseline / 4)
+
+    edges = {line for page in pages for line in _edge_lines(page)}
+    patterns = Counter(map(pattern, edges))
+    running = {line for line in edges if patterns[pattern(line)] > 1 or _PAGE_NUMBER.fullmatch(line.text)}
+    # Heads that name the section differ from page to page, but keep their height.
+    unpunctuated = {line for line in edges if not line.text.endswith((".", ",", SOFT_HYPHEN))}
+    heights = Counter(height for height, _ in {(round(line.baseline), line.page) for line in unpunctuated})
+    running |= {line for line in unpunctuated if heights[round(line.baseline)] >= max(4, len(pages) / 2)}
+    return [[line for line in page if line not in running] for page in pages]
+
+
+def _edge_lines(page: list[Line]) -> list[Line]:
+    """Up to three lines at either end that a gap sets apart from the body, and the outermost if they are short."""
+    by_height = sorted(page, key=lambda line: line.baseline)
+    edges = []
+    for inward in (by_height, by_height[::-1]):
+        gaps = [abs(a.baseline - b.baseline) > 1.5 * a.size for a, b in pairwise(inward[:4])]
+        apart = gaps.index(True) + 1 if True in gaps else 0
+        edges += inward[:apart] or [line for line in inward[:1] if len(line.text.split()) <= 8]
+    return edges
