@@ -42,7 +42,7 @@ def order_texts(texts: Sequence[Text], options: Options) -> list[Ordering]:
             "unit": options.unit != "auto" and options.unit,
         }
         changes = [
-            (sections_of(text.sentences, range(len(text.sentences))), sections_of(text.sentences, outcome.order))
+            (sections_of(text.sentences), sections_of(text.sentences, outcome.order))
             for text, outcome in zip(batch, outcomes, strict=True)
         ]
         fitness = [
@@ -91,9 +91,7 @@ def _arrange(texts: list[Text], arranger: Arranger) -> list[_Outcome]:
         arranger.check(max((len(_sentences_of(group)) for group in own), default=0))
     drafts = [make_draft(text, arranger.analyser, options.order) for text in texts]
     if options.keep_first:
-        drafts = [
-            replace(each, opening=sections_of(each.sentences, range(len(each.sentences)))[0][0]) for each in drafts
-        ]
+        drafts = [replace(each, opening=sections_of(each.sentences)[0][0]) for each in drafts]
     parts = [_part(draft, group) for draft, own in zip(drafts, groups, strict=True) for group in own]
     arranged = iter(arranger.arrange(parts))
 

@@ -15,8 +15,9 @@ _EXCERPT_CHARACTERS = 260
 Sections = list[list[int]]
 
 
-def sections_of(sentences: Sequence[Sentence], order: Sequence[int]) -> Sections:
-    """`order`, cut at each heading and without it. A text of nothing but headings is taken for prose."""
+def sections_of(sentences: Sequence[Sentence], order: Sequence[int] = ()) -> Sections:
+    """`order`, or the sentences' own, cut at each heading and without it. Nothing but headings is taken for prose."""
+    order = order or range(len(sentences))
     stretches = groupby(order, key=lambda index: sentences[index].kind == "heading")
     return [list(stretch) for is_heading, stretch in stretches if not is_heading] or [list(order)]
 

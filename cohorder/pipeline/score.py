@@ -23,4 +23,4 @@ def score_texts(texts: Sequence[Text], options: Options) -> list[Score]:
 
 
 def _prose(sentences: Sequence[Sentence]) -> list[list[Sentence]]:
-    return [[sentences[index] for index in section] for section in sections_of(sentences, range(len(sentences)))]
+    return [[sentences[index] for index in section] for section in sections_of(sentences)]

@@ -6,10 +6,11 @@ from collections import Counter
 from typing import Any
 
 import lxml.html
+import regex
 from lxml import etree
 
 from cohorder import limits
-from cohorder.characters import count_words
+from cohorder.characters import ESCAPE_SEQUENCE, count_words
 from cohorder.reading.formats import Content, is_prose, raised
 from cohorder.reporting import notice
 
@@ -30,7 +31,7 @@ _FORMATTING = ("b", "i", "u", "em", "strong", "font", "ruby", "rb", "sub", "sup"
 _ARTICLE_BODY = re.compile(r"(?:article|story|post|entry)[-_]*(?:body|content|text)", re.I)
 _BLOCKS = ("p", "head", "item", "quote", "list", "div", "body", "table", "row", "cell", "code")
 # Only dates that the page states: a wider search finds copyright years.
-_DATING = {"extensive_search": False, "original_date": True}
+_DATING: dict[str, Any] = {"extensive_search": False, "original_date": True}
 
 
 def read_html(text: str, name: str) -> list[Content]:
@@ -41,20 +42,22 @@ def read_html(text: str, name: str) -> list[Content]:
 def _read_page(text: str, name: str) -> Content:
     # Tags that are never closed nest, and the usual parser gives up at a depth of 256.
     parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
+    # Unicode's own remedy for a heap of accents, which takes quadratic time to normalise: a joiner after each 30.
+    text = regex.sub(r"\p{M}{30}(?=\p{M})", "\\g<0>\u034f", ESCAPE_SEQUENCE.sub("", text))
     tree = etree.fromstring(text.encode(errors="replace"), parser)
     if tree is None:
         return Content()
     if parser.error_log.filter_from_fatals():
         notice(f"{name}: the page's tags nest too deeply, so its end was not read.")
     _as_shown(tree)
+    metadata = trafilatura.extract_metadata(tree, date_config=dict(_DATING))
+    content = Content(title=metadata.title, stated_date=metadata.date or "")
     prose = " ".join(run for run in _OWN_TEXT(tree) if is_prose(run))
-    options = Extractor(comments=False, with_metadata=True, date_params=dict(_DATING))
+    options = Extractor(comments=False)
     # trafilatura takes a short result for a failure, and dumps the page instead; but some pages are short.
     options.min_extracted_size = min(options.min_extracted_size, len(prose) * 9 // 10 or options.min_extracted_size)
     article: Any = trafilatura.bare_extraction(tree, options=options)
-    content = Content()
     if article is not None:
-        content.title, content.stated_date = article.title, article.date or ""
         _add_blocks(content, article.body)
     used, available = sum(map(count_words, content.blocks)), count_words(prose)
     if used < available / 2:

@@ -10,12 +10,13 @@ from cohorder.reading.formats import Content
 from cohorder.reporting import counted, notice
 
 _QUOTE_MARKS = re.compile(r"^(?:> ?)+", re.MULTILINE)
-_MESSAGE_START = re.compile(rb"^From \S+ .*\d{4}\r?\n", re.MULTILINE)
+_MESSAGE_START = re.compile(rb"^From \S+ .*\d{4}\n", re.MULTILINE)
 
 
 def read_mail(data: bytes, name: str, encoding: str | None) -> list[Content]:
     """One message, or a mailbox of them."""
-    data = data.removeprefix(b"\xef\xbb\xbf")
+    # A space after "=" would undo the soft line break.
+    data = b"\n".join(line.rstrip() for line in data.removeprefix(b"\xef\xbb\xbf").splitlines())
     messages = _MESSAGE_START.split(data)[1:] if _MESSAGE_START.match(data) else [data]
     parsed = [email.message_from_bytes(each, policy=email.policy.default) for each in messages]
     return [content for message in parsed for content in _read_message(message, name, encoding)]
