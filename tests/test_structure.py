@@ -57,6 +57,17 @@ def test_units(unit, expected):
         ("Rain [fell][1]. Sun shone.[^n]\n\n[1]: a.b\n", "Sun shone.[^n] Rain [fell][1].\n\n[1]: a.b\n"),
         ("---\ntitle: A. B.\n---\nRain fell. Sun shone.", "---\ntitle: A. B.\n---\nSun shone. Rain fell."),
         ("Floods\n3 May 2025\n*Rain* fell. Sun shone.", "Floods\n3 May 2025\nSun shone. *Rain* fell."),
+        *(
+            (f"# N\n\nRain fell.{first} Ice formed.{second}", f"# N\n\nIce formed.{second} Rain fell.{first}")
+            for first, second in [
+                (" [1]", " [2][3]"),
+                (" [1](http://a.b)", " [2, 3]"),
+                (" ([a.org](http://a.org))", " ([b.com](http://b.com))"),
+                ("【4:0†source】", " 😊"),
+            ]
+        ),
+        ("- Rain fell.\n- Ice formed.\n- Snow came.\nAsk me.", "- Ice formed.\n- Rain fell.\n- Snow came.\nAsk me."),
+        ("\ufeff# T\n\nRain fell. Ice formed.", "# T\n\nIce formed. Rain fell."),
         ("# 桥\n\n大桥周一关闭。维修六月开始。", "# 桥\n\n维修六月开始。大桥周一关闭。"),
     ],
 )
@@ -75,6 +86,12 @@ def test_what_moves(text, expected):
         "*Rain* fell.\n\n$$\nx = 1. Y = 2.\n$$\n\nSun shone.\n",
         " - Rain fell\n  - Sun shone\n- Snow came\n",
         "*Rain* fell. # 1 is gone.",
+        "**1. Boil it.**\n\n**2. Pour it.**\n",
+        "## Options\n\nA. Boil it.\nB. Pour it.\n\n- Step 1: Boil it.\n- Step 2: Pour it.\n",
+        "Step 1: Boil it.\n\nStep 2: Pour it.\n",
+        "Rain fell.\n\n**What happened?**\n\nIce formed.\n\n---\n\nSnow came.\n",
+        "**费用：** 工程耗资四百万。州政府支付一半。",
+        "**Costs** – They rose. Ice formed.",
     ],
 )
 def test_what_stays(text, unit):
@@ -202,9 +219,26 @@ def test_numbered_steps_stay_in_word_and_html_too(run, write, tmp_path):
         assert run("order", path, *options).stdout.endswith(f"1. {E}\n2. {D}\n\n- {B}\n- {C}\n")
 
 
-@pytest.mark.parametrize("text", [f"{E}\n{D} {C}\n{B}\n{A}", "\n".join(each[:-1] for each in STORY[::-1])])
+@pytest.mark.parametrize(
+    "text",
+    [f"{E}\n{D} {C}\n{B}\n{A}", "\n".join(each[:-1] for each in STORY[::-1]), f"{E}\n{D[:-1]}\n{C} 😊\n{B}\n{A}"],
+)
 def test_lines_without_structure_move_freely(text):
     assert cohorder.order(text, **IN_STORY_ORDER).permutation == [4, 3, 2, 1, 0]
+
+
+def test_stars_and_underscores_alone_are_not_markdown(run):
+    lines = ["It has 2*3*4 bolts.", "See __init__.py for more."]
+    assert run("order", "--order", "source", stdin=" ".join(lines)).stdout.splitlines() == lines
+
+
+@pytest.mark.parametrize(
+    "options", [[], ["--keep-first", "--ga", "--explain"], ["--order", "rank", "--sources", SAMPLE]]
+)
+def test_code_alone_passes_through(run, options):
+    code = "```\nprint('Rain fell.')\n```\n"
+    assert run("order", *options, stdin=code).stdout == code
+    assert "has no prose" in run("score", "-", "--explain", stdin=code).stderr
 
 
 def test_lists_and_lines_have_no_structure():

@@ -120,8 +120,8 @@ def score(
         scores = score_texts([read_text(file, options) for file in dict.fromkeys(files)], options)
         for each in scores:
             if not each.transitions:
-                where = " under each heading" if len(each.sentences) > 1 else ""
-                notice(f"{each.source} has only one sentence{where}, so it has no transition to score.")
+                amount = ("no prose", "only one sentence", "only one sentence under each heading")
+                notice(f"{each.source} has {amount[min(len(each.sentences), 2)]}, so it has no transition to score.")
     deliver(render(scores, format_name), given["output"])
     if failures := [failure for each in scores for failure in _failures(each, floors)]:
         say("\n".join(failures))
@@ -140,7 +140,7 @@ def _comment_on(result: Summary | Ordering, format_name: str, explain: bool) -> 
         from cohorder.output.text import explain_change
 
         say("\n" + explain_change(result.report))
-    if len(result.sentences) < 2:
+    if len(result.sentences) == 1:
         notice("One sentence has no order, and no coherence to score.")
     elif result.report.after.transitions and (isinstance(result, Ordering) or explain):
         notice(wording.change_line(result))

@@ -61,10 +61,12 @@ def compare(draft: Draft, order: Sequence[int], opinion: "Opinion") -> Compariso
 
 
 def _free_pairs(draft: Draft, order: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
-    """Each pair as `order` has it, earlier then later, except those within a run of bonded sentences."""
+    """Each pair as `order` has it, earlier then later, except those that a bond or a fixed opening decides."""
     run_of = np.zeros(len(draft.sentences), int)
     for number, run in enumerate(draft.runs()):
         run_of[run] = number
     first, second = (np.array(order)[turns] for turns in np.triu_indices(len(order), 1))
     is_free = run_of[first] != run_of[second]
+    if draft.opening is not None:
+        is_free &= run_of[first] != run_of[draft.opening]
     return first[is_free], second[is_free]

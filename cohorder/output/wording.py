@@ -43,7 +43,7 @@ def order_lines(ordering: Ordering, options: Options) -> list[str]:
     elif not has_moved and ordering.confidence is not None:
         lines.append("The input's order was about as good as any, so nothing moved.")
     elif not has_moved and ordering.markdown and options.order in SEARCHES:
-        lines.append("Nothing in this text may move: headings, numbered lists, tables and code stay. See --unit.")
+        lines.append("Nothing in this text may move without breaking its structure. See --unit and --lines.")
     if ordering.unsure and (has_moved or not options.if_better):
         remedy = "" if any(ordering.report.excerpts) else ", or give --sources"
         lines.append(f"The orderer is unsure of this order (confidence {ordering.confidence:.2f}). Check it{remedy}.")

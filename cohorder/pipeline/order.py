@@ -64,8 +64,8 @@ def permutations(texts: Sequence[Text], options: Options) -> list[list[int]]:
 
 
 def make_draft(text: Text, analyser: Analyser, order: str = "neural") -> Draft:
-    draft = _with_sources(text, analyser, order) if text.corpus else Draft(text.sentences)
-    return replace(draft, salience=_salience(draft, text.language)) if order == "rank" else draft
+    draft = _with_sources(text, analyser, order) if text.corpus and text.sentences else Draft(text.sentences)
+    return replace(draft, salience=_salience(draft, text.language)) if order == "rank" and text.sentences else draft
 
 
 def _with_sources(text: Text, analyser: Analyser, order: str) -> Draft:
@@ -91,7 +91,7 @@ def _arrange(texts: list[Text], arranger: Arranger) -> list[_Outcome]:
         arranger.check(max((len(_sentences_of(group)) for group in own), default=0))
     drafts = [make_draft(text, arranger.analyser, options.order) for text in texts]
     if options.keep_first:
-        drafts = [replace(each, opening=sections_of(each.sentences)[0][0]) for each in drafts]
+        drafts = [replace(each, opening=next(iter(sections_of(each.sentences)[0]), None)) for each in drafts]
     parts = [_part(draft, group) for draft, own in zip(drafts, groups, strict=True) for group in own]
     arranged = iter(arranger.arrange(parts))
 

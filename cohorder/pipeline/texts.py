@@ -10,7 +10,7 @@ from cohorder.characters import has_words, plain
 from cohorder.document import Corpus, Sentence
 from cohorder.errors import CohorderError
 from cohorder.options import Options
-from cohorder.reading.document_layout import document_layout, is_bare, without_idle_heading
+from cohorder.reading.document_layout import document_layout, is_bare, without_false_headings
 from cohorder.reading.files import display_name, no_text, read_content, read_lines, split_lines, to_documents
 from cohorder.reading.formats import Content
 from cohorder.reading.formats.markdown import read_markdown
@@ -45,6 +45,7 @@ def make_text(
             raise CohorderError(f"{name} has no sentences: it {'holds no words' if given.strip() else 'is empty'}.")
         limits.check_size([given], name, limits.TEXT_CHARACTERS)
         if not options.lines:
+            given = given.removeprefix("\ufeff")
             return _split(Content([given], written=given), options, source, corpus)
         given = split_lines(given)
     strings = tuple(given) if isinstance(given, Iterable) else (given,)
@@ -77,10 +78,10 @@ def _split(content: Content, options: Options, source: str | None, corpus: Corpu
     if content.written and content.is_markdown:
         sentences, layout = markdown_layout(content.written, language, document.headings)
     elif sentences:
-        sentences = without_idle_heading(document, sentences)
+        sentences = without_false_headings(document, sentences)
         if options.unit == "paragraph" or not is_bare(sentences, content.written):
             layout = document_layout(document, sentences)
-    if not sentences:
+    if not sentences and not (layout and has_words(layout.markdown)):  # code or a table alone passes through
         raise no_text(name, content.written or document.text)
     # A sentence's place is its place in the sources, which are yet to be searched.
     unplaced = [Sentence(each.text, kind=each.kind if layout else "prose") for each in sentences]

@@ -8,8 +8,14 @@ from itertools import pairwise
 from cohorder.characters import CLOSERS, CONTROL, ESCAPE_SEQUENCE, STOPS, UNSPACED, composed
 
 BULLET = re.compile(r"(?:[*+•◦▪■●‣·–-]|\(?\d{1,2}[.)]) (?=\S)")
-# What may cling to a full stop: [12], [citation needed], a raised figure, or one that has lost its height.
+# Any other way of counting steps: "Step 2", "b)", "B.", "2、" or a keycap.
+ENUMERATOR = re.compile(r"(?:Step|Phase|Day|Week) \d|\(?[A-Za-z][.)] |\(?\d{1,2}(?:[.)] |、|\ufe0f?\u20e3)")
+EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff"
+# What may cling to a full stop: a chat model's citation or emoji; [12] or [citation needed]; a raised figure, or one
+# that has lost its height.
 NOTE_MARK = (
+    rf" \[\d{{1,3}}\]| ?\[\d{{1,3}}[,–-][\d, –-]{{1,12}}\]| \([\w.-]{{1,30}}\.[a-z]{{2,6}}\)| ?【[^】]{{1,30}}】"
+    rf"| ?[{EMOJI}][\ufe0f\u200d]*|"
     r"\[(?:\w{1,3}|[a-z\d][\w ,–-]{2,24}\??)\]|[⁰¹²³⁴-⁹]+(?:,[⁰¹²³⁴-⁹]+)*"
     r"|(?<=[a-z]{3}[a-z)%]\.)\d{1,3}(?:[,–-]\d{1,3}){0,5}(?= [A-Z“\"]|$)"
 )

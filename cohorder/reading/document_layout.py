@@ -6,14 +6,17 @@ from itertools import groupby
 
 from cohorder.characters import escape_markdown
 from cohorder.document import Document, Sentence
-from cohorder.reading.blocks import ends_sentence
+from cohorder.reading.blocks import ENUMERATOR, ends_sentence
 from cohorder.reading.dates import could_be_date_line
 from cohorder.reading.layout import BARRIER, Layout, Paragraph, Piece
+from cohorder.reading.sentences import is_surely_heading
 
 
 def is_bare(sentences: Sequence[Sentence], written: str | None) -> bool:
     """Whether there is no structure to keep: one paragraph, or a sentence a line with no blank line between."""
     kinds, paragraphs = {each.kind for each in sentences}, len({each.paragraph for each in sentences})
+    if sum(bool(ENUMERATOR.match(each.text)) for each in sentences) > 1:
+        return False
     if kinds == {"heading"}:  # lines without full stops
         return True
     has_gaps = written is None or not all(map(str.strip, written.strip().splitlines()))
@@ -21,16 +24,16 @@ def is_bare(sentences: Sequence[Sentence], written: str | None) -> bool:
     return kinds == {"prose"} and (paragraphs == 1 or (not has_gaps and len(sentences) < 1.5 * paragraphs))
 
 
-def without_idle_heading(document: Document, sentences: list[Sentence]) -> list[Sentence]:
-    """A last line without a stop heads nothing, so it is prose that was cut short."""
-    last = sentences[-1]
-    if (
-        last.kind == "heading"
-        and last.text not in document.headings
-        and any(each.kind != "heading" for each in sentences)
-    ):
-        return [*sentences[:-1], replace(last, kind="prose")]
-    return sentences
+def without_false_headings(document: Document, sentences: list[Sentence]) -> list[Sentence]:
+    """A long line without a stop, or a last one, which heads nothing, is prose that was cut short."""
+
+    def is_false(sentence: Sentence) -> bool:
+        is_guess = sentence.kind == "heading" and sentence.text not in document.headings
+        return is_guess and (sentence is sentences[-1] or not is_surely_heading(sentence.text))
+
+    if all(each.kind == "heading" for each in sentences):
+        return sentences
+    return [replace(each, kind="prose") if is_false(each) else each for each in sentences]
 
 
 def document_layout(document: Document, sentences: Sequence[Sentence]) -> Layout:
@@ -56,7 +59,8 @@ def document_layout(document: Document, sentences: Sequence[Sentence]) -> Layout
         if block[0].kind == "heading":
             sections.append([])
         else:
-            sections[-1].append(paragraph if block[0].kind == "prose" else BARRIER)
+            is_free = block[0].kind == "prose" and not any(ENUMERATOR.match(each.text) for each in block)
+            sections[-1].append(paragraph if is_free else BARRIER)
         if mark == "- ":
             lists += [] if is_same_list else [[]]
             lists[-1].append(paragraph.whole())

@@ -31,7 +31,7 @@ def finish(
     title = document.title and plain(document.title)
     if rest and first != date_line and count_words(first) <= _LONGEST_TITLE and not BULLET.match(first):
         stands_above_date = rest[0] == date_line and len(rest) > 1
-        is_unpunctuated = not ends_sentence(first) and not first.endswith(":")
+        is_unpunctuated = not ends_sentence(first) and not first.endswith((":", ","))
         if first in headings or first == title or stands_above_date or is_unpunctuated:
             headings.add(first)
             title = title or first

@@ -11,21 +11,26 @@ from markdown_it.tree import SyntaxTreeNode
 from cohorder import limits
 from cohorder.characters import plain, printable
 from cohorder.document import Sentence, SentenceKind
-from cohorder.reading.blocks import ends_sentence, normalise
+from cohorder.reading.blocks import EMOJI, ENUMERATOR, ends_sentence, normalise
 from cohorder.reading.formats.markdown import PARSER, front_matter, html_text, inline_text
 from cohorder.reading.layout import BARRIER, Group, Layout, Paragraph, Piece
-from cohorder.reading.sentences import looks_like_heading, split_document
+from cohorder.reading.sentences import is_surely_heading, split_document
 
 _MARKUP = {
     "heading_open", "bullet_list_open", "ordered_list_open", "blockquote_open", "fence", "table_open",
-    "strong_open", "em_open", "s_open", "link_open", "image", "code_inline",
+    "hr", "s_open", "link_open", "image", "code_inline",
 }  # fmt: skip
+# Narrower than the parser's, for which 2*3*4 and __init__ are emphasis too.
+_EMPHASIS = re.compile(r"(?<![\w*])(?!__\w+__)(\*\*?|__?)[^\s*_][^*_]{0,500}(?<=\S)\1(?![A-Za-z\d_])")
 _TYPED_BULLET = re.compile(r"(?<![^\n])([ \t]*)[•◦▪■●‣](?=[ \t])")
 _ITEM_MARK = re.compile(r"[ \t]*\S[ \t]+")
 # Mathematics, footnotes, admonitions and templates: extensions that the parser takes for paragraphs.
 _EXTENSION = re.compile(r"\$\$|\\\[|\[\^|:::|!!!|\{[%{]|\|")
 _GAP = re.compile(r"(?<![^\W_]|[,\s])(?:\\(?=[\r\n]))?\s+|(?<!\s)[ \t]*\r?\n\s*|(?<=[。！？])")
-_LABEL = re.compile(r"(\*\*|__)(?:[^*_]{1,80}(?::\1|\1:)|(?:[^*_ ]+ ){0,3}[^*_ ]+\.\1)")
+_CITATION = re.compile(rf"\[\^?\d|\(\[|【|[{EMOJI}]")
+_BOLD = re.compile(r"(\*\*|__)[^*_]{1,150}(?<!\.)\1")
+_UNINDENTED = re.compile(r"\n\S")
+_LABEL = re.compile(r"(\*\*|__)(?:[^*_]{1,80}(?:[:：]\1|\1[:：]|\1 [-–—] )|(?:[^*_ ]+ ){0,3}[^*_ ]+\.\1)")
 _OPENING_TAG = re.compile(r"<(?!br|img|wbr)[a-z]", re.I)
 
 
@@ -33,12 +38,12 @@ def has_markup(text: str) -> bool:
     """Whether text that no file's ending vouches for is Markdown."""
     tokens = PARSER.parse(_as_parsed(text))
     kinds = {each.type for token in tokens for each in [token, *(token.children or ())]}
-    return bool(kinds & _MARKUP or front_matter(text)[0])
+    return bool(kinds & _MARKUP or _EMPHASIS.search(text) or front_matter(text)[0])
 
 
 def markdown_layout(text: str, language: str, headings: Container[str]) -> tuple[list[Sentence], Layout]:
     """`headings` are lines, such as a title or a date, that count as headings without being marked."""
-    markdown = "\r\n".join(printable(line.replace("\r", "\n")) for line in text.removeprefix("\ufeff").split("\r\n"))
+    markdown = "\r\n".join(printable(line.replace("\r", "\n")) for line in text.split("\r\n"))
     reader = _Reader(markdown, language, headings)
     reader.read()
     return reader.sentences, Layout(markdown, True, reader.sections, reader.lists)
@@ -92,7 +97,10 @@ class _Reader:
             first, lines = len(self.sentences), self._lines_of(item)
             self._read_block(item, "bullet", may_move=True)
             sentences = range(first, len(self.sentences))
-            items.append(Piece(lines, sentences, is_pinned=not sentences))
+            # A closing remark straight under a list is part of its last item only by accident.
+            has_remark = not item.next_sibling and _UNINDENTED.search(self.text, lines.start, lines.stop)
+            is_pinned = not sentences or bool(has_remark or ENUMERATOR.match(self.sentences[first].text))
+            items.append(Piece(lines, sentences, is_pinned))
             mark = _ITEM_MARK.match(self.text, lines.start)
             marks.add(mark and mark[0])
         if len(marks) == 1:  # items indented differently could end up inside one another
@@ -104,11 +112,13 @@ class _Reader:
         lines = inline_text(node.children[0].token).split("\n")
         text = normalise("\n".join(f"\n{line}\n" if plain(line) in self.headings else line for line in lines))
         first = len(self.sentences)
+        is_bold = bool(_BOLD.fullmatch(node.children[0].content))
         for block in text.split("\n\n"):
             is_one_unit = len(split_document(block, self.language)) == 1
-            is_heading = block in self.headings or (is_one_unit and looks_like_heading(block))
+            is_heading = block in self.headings or (is_one_unit and (is_bold or is_surely_heading(block)))
             self._add(block, "heading" if is_heading else "prose")
-        if first == len(self.sentences):
+        openings = [*lines, *(each.text for each in self.sentences[first:])]
+        if first == len(self.sentences) or any(map(ENUMERATOR.match, openings)):
             self.sections[-1].append(BARRIER)
             return
         pieces = self._pieces(self._lines_of(node), range(first, len(self.sentences)))
@@ -127,6 +137,8 @@ class _Reader:
         for gap in _GAP.finditer(self.text, start, characters.stop):
             if gap.start() - start > limits.SENTENCE_CHARACTERS:
                 break
+            if "\n" not in gap[0] and _CITATION.match(self.text, gap.end()):
+                continue
             held = self._sentences_in(self.text[start : gap.start()], self.sentences[first : sentences.stop - 1])
             if held:
                 yield self._piece(range(start, gap.start()), range(first, first + held))

@@ -13,7 +13,7 @@ from cohorder.reading.blocks import BULLET, NOTE_MARK, ends_sentence, normalise
 
 # A longer quotation is split like other prose; so one stray mark cannot swallow a page.
 _LONGEST_QUOTATION = 420
-_LONGEST_HEADING = 25
+_USUAL_HEADING, _LONGEST_HEADING = 7, 25
 _WINDOW = 4_000
 
 _HIDDEN = re.compile(rf"(?<=[.!?\"”])(?:{NOTE_MARK})+|[\"“”«»„「」『』()（）\[\]‘]|(?<!\w)['’]|['’](?!\w)")
@@ -73,7 +73,7 @@ def split_document(
         body = text[offset : block.end()]
         spans = list(_spans(body, language))
         kind: SentenceKind = "bullet" if bullet else "prose"
-        if block[0] in headings or (not bullet and len(blocks) > 1 and len(spans) == 1 and looks_like_heading(body)):
+        if block[0] in headings or (not bullet and len(blocks) > 1 and len(spans) == 1 and _may_be_heading(body)):
             kind = "heading"
         for start, end in spans:
             sentences.append(
@@ -82,7 +82,13 @@ def split_document(
     return sentences
 
 
-def looks_like_heading(line: str) -> bool:
+def is_surely_heading(line: str) -> bool:
+    """Stricter than the guess that keeps a line out of a summary: a long line may only have lost its stop."""
+    is_in_title_case = sum(word[0].isupper() for word in line.split()) > count_words(line) / 2
+    return _may_be_heading(line) and (count_words(line) <= _USUAL_HEADING or is_in_title_case or line.endswith(":"))
+
+
+def _may_be_heading(line: str) -> bool:
     return not ends_sentence(line) and count_words(line) <= _LONGEST_HEADING
 
 

@@ -3,6 +3,7 @@
 import html
 import re
 import textwrap
+from itertools import pairwise
 
 import yaml
 from markdown_it import MarkdownIt
@@ -89,8 +90,10 @@ def html_text(markup: str) -> tuple[str, bool]:
 
 def inline_text(token: Token) -> str:
     parts = []
-    for child in token.children or ():
-        if child.type == "text":
+    for previous, child in pairwise([token, *(token.children or ())]):
+        if previous.type == "link_open" and child.content.isdigit() and ends_sentence("".join(parts[-20:]).rstrip()):
+            parts.append(f"[{child.content}]")  # a citation, which must not run into the next sentence
+        elif child.type == "text":
             parts.append(_WRAPPED.sub(lambda match: match[1] or match[2], child.content))
         elif child.type == "code_inline":
             parts.append(child.content)
