@@ -104,6 +104,18 @@ def test_a_pages_date(name, date):
     assert str(cohorder.read(CASES / f"date-{name}.html")[0].date) == date
 
 
+def test_a_pages_date_is_neither_guessed_nor_borrowed(write):
+    aside = "<aside><time datetime='2019-02-02'>Old news</time></aside>"
+    path = write("a.html", f"<body>{aside}<article><p class=date>Published 03/04/2025</p>{PARAGRAPHS}</article></body>")
+    assert [str(cohorder.read(path, date_order=order)[0].date) for order in (None, "mdy")] == ["None", "2025-03-04"]
+
+
+def test_markdown_keeps_what_only_looks_like_an_extension(write):
+    markdown = "> [!NOTE] If a==b and c==d, `{% raw %}` takes 10<sup>4</sup> steps.<span hidden> No.</span>"
+    markdown += "\n\n<p hidden>No.</p>"
+    assert cohorder.read(write("a.md", markdown))[0].text == "If a==b and c==d, {% raw %} takes 10⁴ steps."
+
+
 @pytest.mark.parametrize("opener", ["<font size=2><p>", "<div>"])
 def test_tags_that_never_close(write, opener):
     sentences = [f"{PIER[0][:-13]}support {number} of the pier." for number in range(400)]
@@ -124,9 +136,11 @@ def test_what_cannot_be_read_of_a_page_is_named(write):
         (f"<table><tr><td><a href=/>Home</a></td><td>{PARAGRAPHS}</td></tr><tr><td>A datum.</td></tr></table>", PIER),
         (f"<html><body><pre>{textwrap.fill(' '.join(PIER))}</pre></body></html>", PIER),
         (f"<article>{PARAGRAPHS}<p hidden>Rain fell.</p><p style='Display: None'>Sun shone.</p></article>", PIER),
+        (f"<div style='font-size:0'><div style='font-size:14px'>{PARAGRAPHS}</div></div>", PIER),
+        (f"{PARAGRAPHS}<p style='opacity:0.0'>Rain fell.</p><p style='left:-9999px'>Sun shone.</p>", PIER),
         (f"<p>{PIER[0].replace(' on ', ' ' * 40_000 + 'on ')}</p>", PIER[:1]),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_pages_prose(write, page, expected):
     assert prose(write("a.html", page)) == expected
@@ -244,6 +258,11 @@ def white_text(canvas):
     canvas.drawString(72, 400, "The board privately expects the cost to double.")
 
 
+def white_in_a_frame(canvas):
+    canvas.rect(20, 20, 550, 800)
+    white_text(canvas)
+
+
 def white_on_black(canvas):
     canvas.rect(60, 390, 400, 30, fill=1)
     white_text(canvas)
@@ -265,13 +284,55 @@ def off_the_page(canvas):
     canvas.drawString(72, -200, "The board privately expects the cost to double.")
 
 
-@pytest.mark.parametrize("decorate", [white_text, invisible_text, off_the_page, contents_page])
+@pytest.mark.parametrize("decorate", [white_text, white_in_a_frame, invisible_text, off_the_page, contents_page])
 def test_pdf_gives_only_the_prose_that_a_reader_sees(write, decorate):
     assert cohorder.read(write("a.pdf", as_pdf(PIER, decorate)))[0].text.split("\n\n") == PIER
 
 
 def test_white_text_on_a_dark_ground_is_read(write):
     assert len(prose(write("a.pdf", as_pdf(PIER, white_on_black)))) == 7
+
+
+def drawn(*pages):
+    """Each page is a list of (left, height, size, text)."""
+    canvas = Canvas(buffer := io.BytesIO())
+    for page in pages:
+        for left, height, size, text in page:
+            canvas.setFontSize(size)
+            canvas.drawString(left, height, text)
+        canvas.showPage()
+    canvas.save()
+    return buffer.getvalue()
+
+
+BODY = [(72, 760 - 15 * row, 12, line) for row, line in enumerate(textwrap.wrap(" ".join(PIER), 80))]
+LONG = textwrap.wrap(
+    " ".join(f"{each[:-1]} in zone {chr(97 + at % 26)}{chr(97 + at // 26)}." for at, each in enumerate(PIER * 9)), 71
+)
+
+
+@pytest.mark.parametrize(
+    "pages",
+    [
+        [
+            [(72, 760 - 28 * row, 12, line) for row, line in enumerate(LONG[at : at + 10])]
+            for at in range(0, len(LONG), 10)
+        ],
+        [[(72, 700 - 20 * at, 12, f"The pier was mended in {year}") for at, year in enumerate((2004, 2011, 2023))]],
+        [[*BODY, (72, 600, 10, "The county expects that the work will take"), (72, 588, 10, "18 months in all.")]],
+        [
+            [
+                part
+                for at in range(4)
+                for part in ((72, 700 - 20 * at, 12, str(10 + 5 * at)), (110, 700 - 20 * at, 12, PIER[at]))
+            ]
+        ],
+    ],
+    ids=["double spacing", "years", "small print", "figures"],
+)
+def test_pdf_keeps_what_only_looks_like_furniture(write, pages):
+    (document,) = cohorder.read(write("a.pdf", drawn(*pages)))
+    assert document.text.split() == " ".join(text for page in pages for *_, text in page).split()
 
 
 def as_mail(paragraphs, subtype="plain", transfer="quoted-printable"):
@@ -291,6 +352,13 @@ def test_mail_has_its_subject_and_date_and_names_what_it_leaves(write):
     assert "1 attachment not read" in notices(path)
     mailbox = b"".join(b"From desk Mon Mar 18 09:00:00 2024\n" + bytes(as_mail([each])) for each in PIER)
     assert prose(write("a.mbox", mailbox)) == PIER
+
+
+def test_a_reply_keeps_its_own_words_and_what_it_forwards(write):
+    message = as_mail([""])
+    message.add_alternative(f"<div>Do not pay.<br></div><blockquote>{PARAGRAPHS}</blockquote>", "html")
+    message.add_attachment(as_mail(["Rain fell."]))
+    assert prose(write("a.eml", bytes(message))) == ["Do not pay.", *PIER, "Rain fell."]
 
 
 def test_subtitles_keep_their_speakers_and_lose_their_marks(write):

@@ -94,6 +94,9 @@ def test_words_are_counted_without_spaces_too():
         ("en", "The claim arises under Fed. R. Civ. P. 12(b)(6)."),
         ("de", "»Die Brücke bleibt zu.«| Das Rathaus stammt aus dem 19. Jahrhundert.| Es feiert den 750. Geburtstag."),
         ("de", "»Sie bleibt zu. Das ist klar.«| Die Zahl stieg auf 19.| Die Stadt zahlt."),
+        ("de", "Die Zahl stieg auf 120.| Viele flohen am 3. Mai.| Er wurde 65.| Seine Frau feierte mit."),
+        ("en", "It rose in men.12,13| However, it fell in the USA.7| Costs fell 5%.4| See Fig.3 Left for more."),
+        ("en", "The Norwell Inc. Board of Directors met.| Norwell Co. Ltd said that it would appeal."),
         ("fr", "« Le pont est fermé. Il rouvrira », dit-il.| La ville paie."),
     ],
 )

@@ -46,13 +46,14 @@ _STARTER = rf"[{OPENERS}]?(?:The|He|She|It|They|We|This|That|There|But|However|I
 _ENGLISH_ENDS = re.compile(
     rf"\w[.!?](?=[{CLOSERS}]? {_STARTER})"
     r"|(?<= )(?:ill|no|miss|mass|wash|pa|ore|man|art|fig|sat|sun|wed|mar|rep|bus|gen|sec|is|me|ok)\.(?= [\"“]?[A-Z])"
-    r"|\b(?:Inc|Corp|Ltd|Co)\.(?= (?!\w+day\b|President|Chair|Chief|Founder|Director)[A-Z][a-z]+ [a-z])"
+    r"|\b(?:Inc|Corp|Ltd|Co)\.(?= (?!\w+day\b|President|Chair|Chief|Founder|Director|Board|Ltd|Inc)"
+    r"[A-Z][a-z]+ (?!of |and |for )[a-z])"
 )
 _CITATION = re.compile(r"(?:\b[A-Z][A-Za-z]{0,5}\. ){2,6}(?:Code )?[§\d]")  # Fed. R. Civ. P. 12
-# German capitalises its nouns, so after an ordinal number only a word such as "Die" starts a sentence.
+# German capitalises its nouns, so an ordinal number shows by the article before it, or by the month after it.
 _GERMAN_ORDINAL = re.compile(
-    r"(?<![\d.,:])\d{1,3}\."
-    r"(?= (?!(?:D(?:er|ie|as|en|em|ies\w*|och|ann|a\w+)|Ein\w{0,2}|E[rs]|Sie|Wir|Ich|I[mn]|A[mn]|Aber)\b)\w)"
+    r"\b(?i:d(?:e[mnrs]|ie|as)|[ai]m|zu[mr]|vom|beim|ins|(?:ihr|sein|unser|mein|jed|dies)(?:e[mnrs]?)?) \d{1,3}\."
+    r"|\b\d\d?\.(?= (?:Jan|Feb|März|April|Mai\b|Ju[nl]i|August|Sept|Okt|Nov|Dez|Jahrhundert|und \d|bis \d))"
 )
 _THAI_END = re.compile(f"(?<=[{THAI}]{{15}}) (?=[{THAI}]{{15}})")  # Thai marks a sentence's end with a space alone
 

@@ -3,10 +3,12 @@
 import email
 import email.policy
 import re
+from collections.abc import Iterator
 from email.message import EmailMessage
 
 from cohorder.reading.decoding import decode_as_declared
 from cohorder.reading.formats import Content
+from cohorder.reading.formats.markup import shown_text
 from cohorder.reporting import counted, notice
 
 _QUOTE_MARKS = re.compile(r"^(?:> ?)+", re.MULTILINE)
@@ -23,21 +25,19 @@ def read_mail(data: bytes, name: str, encoding: str | None) -> list[Content]:
 
 
 def _read_message(message: EmailMessage, name: str, encoding: str | None) -> list[Content]:
+    """The message, then any that it forwards."""
     is_saved_page = message.get_content_type() == "multipart/related" and "To" not in message
-    if not is_saved_page and (attached := sum(bool(part.get_filename()) for part in message.iter_attachments())):
-        notice(f"{name}: {counted(attached, 'attachment')} not read. Save any that you need, and give their paths.")
-    body = message.get_body(("plain", "html"))
-    if body is None:
-        return []
-    payload = body.get_payload(decode=True)
-    assert isinstance(payload, bytes)
-    text = decode_as_declared(payload, name, encoding, body.get_content_charset())
-    if body.get_content_subtype() == "html":
+    parts = list(_parts(message))
+    bodies = [part for part in parts if _is_body(part)]
+    forwarded = [part.get_content() for part in parts if part.get_content_type() == "message/rfc822"]
+    if is_saved_page:
         from cohorder.reading.formats.html import read_html
 
-        contents = read_html(text, name)
+        contents = [page for body in bodies for page in read_html(_decoded(body, name, encoding), name)]
     else:
-        contents = [Content([_QUOTE_MARKS.sub("", text)])]
+        contents = [Content([_prose(body, name, encoding) for body in bodies])]
+    if attached := len(parts) - len(bodies) - len(forwarded):
+        notice(f"{name}: {counted(attached, 'attachment')} not read. Save any that you need, and give their paths.")
 
     sent = getattr(message["Date"], "datetime", None)
     for content in contents:
@@ -46,4 +46,32 @@ def _read_message(message: EmailMessage, name: str, encoding: str | None) -> lis
             content.saved_date = sent.date().isoformat()
         elif sent:
             content.stated_date = sent.date().isoformat()
-    return contents
+    return contents + [content for each in forwarded for content in _read_message(each, name, encoding)]
+
+
+def _parts(part: EmailMessage) -> Iterator[EmailMessage]:
+    """Of alternatives, the plainest that is not blank; of a page with its pictures, the page."""
+    if part.get_content_maintype() != "multipart":
+        yield part
+        return
+    children = list(part.iter_parts())
+    if part.get_content_subtype() == "alternative":
+        children = [each for each in children if str(each.get_payload()).strip()]
+    for child in children[:1] if part.get_content_subtype() in ("alternative", "related") else children:
+        assert isinstance(child, EmailMessage)
+        yield from _parts(child)
+
+
+def _is_body(part: EmailMessage) -> bool:
+    return part.get_content_type() in ("text/plain", "text/html") and not part.is_attachment()
+
+
+def _decoded(body: EmailMessage, name: str, encoding: str | None) -> str:
+    payload = body.get_payload(decode=True)
+    assert isinstance(payload, bytes)
+    return decode_as_declared(payload, name, encoding, body.get_content_charset())
+
+
+def _prose(body: EmailMessage, name: str, encoding: str | None) -> str:
+    text = _decoded(body, name, encoding)
+    return shown_text(text, name) if body.get_content_subtype() == "html" else _QUOTE_MARKS.sub("", text)

@@ -3,6 +3,7 @@
 import html
 import re
 import textwrap
+from collections.abc import Iterator
 from itertools import pairwise
 
 import yaml
@@ -11,7 +12,7 @@ from markdown_it.token import Token
 
 from cohorder.characters import ESCAPE_SEQUENCE
 from cohorder.reading.blocks import ends_sentence
-from cohorder.reading.formats import Content
+from cohorder.reading.formats import Content, raised
 
 PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
 
@@ -20,16 +21,17 @@ _LONGEST_FRONT_MATTER = 50_000
 _FIELD = re.compile(r"^(\w+) ?[:=] ?[\"']?(.*?)[\"']?[ \t]*$", re.MULTILINE)
 # Footnote marks, task boxes, callouts' and containers' marks, templates' tags, embedded files and comments.
 _NOT_TEXT = re.compile(
-    r"\[\^\w{1,20}\]:?|^\[[ xX]\] |^\[!\w+\][-+]?.*|^:::.*|\{\{[<%].{0,500}?[>%]\}\}|\{%.{0,500}?%\}"
+    r"\[\^\w{1,20}\]:?|^\[[ xX]\] |^\[!\w+\][-+]?|^:::.*|\{\{[<%].{0,500}?[>%]\}\}|\{%.{0,500}?%\}"
     r"|!\[\[[^\[\]]*\]\]|%%[^%]{1,2000}%%",
     re.MULTILINE,
 )
 # A wiki's link, or a highlight.
-_WRAPPED = re.compile(r"(?<!!)\[\[(?:[^\[\]|]*\|)?([^\[\]|]+)\]\]|==(?=\S)([^=]{1,1000})(?<=\S)==")
+_WRAPPED = re.compile(r"(?<!!)\[\[(?:[^\[\]|]*\|)?([^\[\]|]+)\]\]|(?<!\w)==(?=\S)([^=]{1,1000})(?<=\S)==(?!\w)")
 _ADMONITION = re.compile(r"^(?:!!!|\?\?\?\+?) \w.*\n((?:(?: {4}.*|\t.*)?\n|(?: {4}|\t).*\Z)*)", re.MULTILINE)
 _FORMATTING_TAG = re.compile(
     r"<!--|</?(?:a|abbr|b|br|code|del|em|i|img|kbd|mark|s|small|span|strong|sub|sup|u)\b", re.I
 )
+_HIDING_TAG = re.compile(r"\s*<(\w+)[^<>]*(?: hidden\b|display: *none|visibility: *hidden)", re.I)
 _BLOCK_MARKUP = re.compile(r"<!--.*?(?:-->|$)|<(script|style|pre|table)\b.*?(?:</\1>|$)|<[^<>]*>", re.I | re.DOTALL)
 
 
@@ -82,6 +84,8 @@ def _fields(lines: str) -> dict[str, str]:
 
 def html_text(markup: str) -> tuple[str, bool]:
     """A block of HTML's text, and whether it is a heading."""
+    if _HIDING_TAG.match(markup):
+        return "", False
     # A line of prose that merely opens with a tag's name is still prose.
     is_prose = "\n" not in markup.strip() and markup.rstrip()[-1:] in ".!?"
     text = markup if is_prose else html.unescape(_BLOCK_MARKUP.sub(" ", markup))
@@ -89,16 +93,29 @@ def html_text(markup: str) -> tuple[str, bool]:
 
 
 def inline_text(token: Token) -> str:
-    parts = []
-    for previous, child in pairwise([token, *(token.children or ())]):
-        if previous.type == "link_open" and child.content.isdigit() and ends_sentence("".join(parts[-20:]).rstrip()):
-            parts.append(f"[{child.content}]")  # a citation, which must not run into the next sentence
+    done, text = "", ""  # code is moved to `done`, where nothing is taken for markup
+    for previous, child in pairwise([token, *_shown(token.children or [])]):
+        if previous.type == "link_open" and child.content.isdigit() and ends_sentence(text[-60:].rstrip()):
+            text += f"[{child.content}]"  # a citation, which must not run into the next sentence
+        elif previous.type == "html_inline" and previous.content == "<sup>":
+            text += raised(text[-1:], child.content)
         elif child.type == "text":
-            parts.append(_WRAPPED.sub(lambda match: match[1] or match[2], child.content))
+            text += _WRAPPED.sub(lambda match: match[1] or match[2], child.content)
         elif child.type == "code_inline":
-            parts.append(child.content)
+            done, text = done + _NOT_TEXT.sub("", text) + child.content, ""
         elif child.type in ("softbreak", "hardbreak") or child.content.lower().startswith("<br"):
-            parts.append("\n")
+            text += "\n"
         elif child.type == "html_inline" and not _FORMATTING_TAG.match(child.content):
-            parts.append(child.content)
-    return _NOT_TEXT.sub("", "".join(parts))
+            text += child.content
+    return done + _NOT_TEXT.sub("", text)
+
+
+def _shown(tokens: list[Token]) -> Iterator[Token]:
+    closing = None
+    for token in tokens:
+        if closing:
+            closing = None if token.content == closing else closing
+        elif token.type == "html_inline" and (hiding := _HIDING_TAG.match(token.content)) and hiding[1] != "img":
+            closing = f"</{hiding[1]}>"
+        else:
+            yield token

@@ -3,6 +3,7 @@
 import html
 import re
 
+from cohorder.reading.blocks import ends_sentence
 from cohorder.reading.formats import Content
 
 _VOICE = re.compile(r"<v(?:\.[^ <>]*)? ([^<>]{1,80})>")
@@ -18,8 +19,9 @@ def read_subtitles(text: str) -> Content:
         _, arrow, rest = cue.partition("-->")
         for marked in rest.split("\n")[1:] if arrow else []:
             line = html.unescape(_MARKUP.sub("", marked)).strip()
-            # Captions that roll show each line twice.
-            if not line or line == last_line or _SOUND.fullmatch(line):
+            # Captions that roll show each line twice; "Yes." may really be said twice.
+            is_echo = line == last_line and not (ends_sentence(line) and len(line.split()) <= 3)
+            if not line or is_echo or _SOUND.fullmatch(line):
                 continue
             last_line = line
             if (voice := _VOICE.search(marked)) and voice[1] != speaker:

@@ -7,6 +7,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
 from lxml import etree
@@ -14,11 +15,13 @@ from lxml import etree
 from cohorder import limits
 from cohorder.errors import CohorderError
 from cohorder.reading.formats import Content, is_prose, raised
-from cohorder.reading.formats.word_styles import Styles, value_at
+from cohorder.reading.formats.word_styles import Styles, attribute, value_at
 
 _HEADINGS = ("heading", "title", "subtitle", "caption")
 _CONTENTS = re.compile(r"toc |table of (?:figures|authorities)|index \d")
 _CHARACTERS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+# The Symbol font's signs that stand among figures.
+_SYMBOLS = {"F02D": "−", "F06D": "µ", "F0A3": "≤", "F0B0": "°", "F0B1": "±", "F0B3": "≥", "F0B4": "×"}
 _NOT_SHOWN = ("{*}del", "{*}moveFrom", "{*}rt", "{*}Fallback")
 _TEMPLATE_DATE = "2013-12-23T23:15:00Z"  # on every file that python-docx makes
 
@@ -90,17 +93,26 @@ def _is_left_out(paragraph: Any) -> bool:
 
 def _text(paragraph: Any, styles: Styles, fields: list[str]) -> str:
     """`fields` holds the instructions of the fields that are open, which may run on through many paragraphs."""
-    text = ""
+    runs = []
     for run in paragraph.iter("{*}r"):
         if next(run.iterancestors("{*}p", *_NOT_SHOWN)) is not paragraph:
             continue
         _follow_fields(run, fields)
         if styles.hides(run, paragraph) or any(field.lstrip().startswith("TOC") for field in fields):
             continue
-        parts = [(etree.QName(part).localname, part.text or "") for part in run.iterchildren("{*}*")]
-        own = "".join(letters if tag == "t" else _CHARACTERS.get(tag, "") for tag, letters in parts)
-        text += raised(text, own) if value_at(run, "rPr/vertAlign") == "superscript" else own
+        runs.append(run)
+    text = ""
+    for is_raised, alike in groupby(runs, lambda run: value_at(run, "rPr/vertAlign") == "superscript"):
+        letters = "".join(_letters(part) for run in alike for part in run.iterchildren("{*}*"))
+        text += raised(text, letters) if is_raised else letters
     return text
+
+
+def _letters(part: Any) -> str:
+    tag = etree.QName(part).localname
+    if tag == "sym":
+        return _SYMBOLS.get((attribute(part, "char") or "").upper(), " ")
+    return part.text or "" if tag == "t" else _CHARACTERS.get(tag, "")
 
 
 def _follow_fields(run: Any, fields: list[str]) -> None:

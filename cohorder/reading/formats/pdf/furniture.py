@@ -5,11 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
 
+from cohorder.reading.blocks import ends_sentence
 from cohorder.reading.formats.pdf.lines import SOFT_HYPHEN, Line, PrintedLine
 
 _PAGE_NUMBER = re.compile(r"[-– ]*(?:page )?(?:\d+|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?[-– ]*", re.I)
 _LEADER = re.compile(r"(?:[.·…_] ?){6}\s*\w{0,5}$")
-_ENTRY = re.compile(r"\D (\d{1,4})$")
+_ENTRY = re.compile(r"\D (\d{1,3})$")
+_YEARS = range(1500, 2200)
+_SMALL = 0.9
 _FOOTNOTE_MARK = re.compile(r"[\d*∗†‡§¹²³⁴-⁹]")
 
 
@@ -28,15 +31,18 @@ def body_size(lines: Iterable[Line]) -> int:
 
 
 def _without_margin_numbers(pages: list[list[PrintedLine]]) -> list[list[Line]]:
-    """Numbers that stand in one column, several to a page, and count up by one or by five."""
+    """Numbers that stand in one column, several to a page, count up by one or by five, and ignore sentences' ends."""
+    lines = {number: line for page in pages for line in page for number in line.numbers}
     columns: dict[tuple[str, int], list[Line]] = defaultdict(list)
-    for number in (number for page in pages for line in page for number in line.numbers):
+    for number in lines:
         columns["left", round(number.left / 8)].append(number)
         columns["right", round(number.right / 8)].append(number)
     counting: set[Line] = set()
     for column in columns.values():
         steps = [int(b.text) - int(a.text) for a, b in pairwise(column) if a.page == b.page]
-        if len(steps) >= 2 and max(steps.count(1), steps.count(5)) >= 0.75 * len(steps):
+        counts_up = len(steps) >= 2 and max(steps.count(1), steps.count(5)) >= 0.75 * len(steps)
+        finished = sum(ends_sentence(lines[number].whole.text) for number in column)
+        if counts_up and finished < 0.7 * len(column) and int(column[0].text) not in _YEARS:
             counting.update(column)
     kept = [[line.bare if counting.intersection(line.numbers) else line.whole for line in page] for page in pages]
     return [[line for line in page if line] for page in kept]
@@ -52,15 +58,18 @@ def _without_contents(page: list[Line]) -> list[Line]:
 
 def _without_footnotes(page: list[Line], size: float) -> list[Line]:
     """Small print under all of its column's body, if some of it opens with a footnote's mark."""
-    body = [line for line in page if line.size >= 0.93 * size]
+    body = [line for line in page if line.size >= _SMALL * size]
 
     def is_at_the_foot(line: Line) -> bool:
         column = [each.baseline for each in body if each.left < line.right and line.left < each.right]
         return bool(column) and line.baseline < min(column)
 
-    foot = {line for line in page if line.size < 0.93 * size and is_at_the_foot(line)}
+    foot = [line for line in page if line.size < _SMALL * size and is_at_the_foot(line)]
+    openings = foot[:1] + [
+        line for above, line in pairwise(foot) if ends_sentence(above.text) or above.left > line.left
+    ]
     # Half a page of small print is the text itself.
-    is_footnotes = len(foot) <= max(3, len(page) / 2) and any(_FOOTNOTE_MARK.match(line.text) for line in foot)
+    is_footnotes = len(foot) <= max(3, len(page) / 2) and any(_FOOTNOTE_MARK.match(line.text) for line in openings)
     return [line for line in page if line not in foot] if is_footnotes else page
 
 
@@ -70,22 +79,25 @@ def _without_running_heads(pages: list[list[Line]]) -> list[list[Line]]:
     def pattern(line: Line) -> tuple[str, int]:
         return re.sub(r"\d+", "0", line.text), round(line.baseline / 4)
 
-    edges = {line for page in pages for line in _edge_lines(page)}
+    apart = {line for page in pages for line in _set_apart(page)}
+    outermost = {pick(page, key=lambda line: line.baseline) for page in pages if page for pick in (min, max)}
+    edges = apart | {line for line in outermost if len(line.text.split()) <= 8}
     patterns = Counter(map(pattern, edges))
     running = {line for line in edges if patterns[pattern(line)] > 1 or _PAGE_NUMBER.fullmatch(line.text)}
     # Heads that name the section differ from page to page, but keep their height.
-    unpunctuated = {line for line in edges if not line.text.endswith((".", ",", SOFT_HYPHEN))}
+    unpunctuated = {line for line in apart if not line.text.endswith((".", ",", SOFT_HYPHEN))}
     heights = Counter(height for height, _ in {(round(line.baseline), line.page) for line in unpunctuated})
     running |= {line for line in unpunctuated if heights[round(line.baseline)] >= max(4, len(pages) / 2)}
     return [[line for line in page if line not in running] for page in pages]
 
 
-def _edge_lines(page: list[Line]) -> list[Line]:
-    """Up to three lines at either end that a gap sets apart from the body, and the outermost if they are short."""
+def _set_apart(page: list[Line]) -> list[Line]:
+    """Up to three lines at either end, beyond a gap that is wider than the page's own spacing."""
     by_height = sorted(page, key=lambda line: line.baseline)
+    steps = sorted(step for a, b in pairwise(by_height) if (step := b.baseline - a.baseline) > a.size / 2)
+    spacing = steps[len(steps) // 3] if len(steps) > 3 else 0
     edges = []
     for inward in (by_height, by_height[::-1]):
-        gaps = [abs(a.baseline - b.baseline) > 1.5 * a.size for a, b in pairwise(inward[:4])]
-        apart = gaps.index(True) + 1 if True in gaps else 0
-        edges += inward[:apart] or [line for line in inward[:1] if len(line.text.split()) <= 8]
+        gaps = [abs(a.baseline - b.baseline) > max(1.5 * a.size, 1.3 * spacing) for a, b in pairwise(inward[:4])]
+        edges += inward[: gaps.index(True) + 1] if True in gaps else []
     return edges

@@ -15,7 +15,7 @@ def hidden_characters(page: pypdfium2.PdfPage, layer: pypdfium2.PdfTextPage) -> 
     objects = list(page.get_objects())
     images = [each for each in objects if each.type == pdfium.FPDF_PAGEOBJ_IMAGE]
     shapes = [each for each in objects if each.type in (pdfium.FPDF_PAGEOBJ_PATH, pdfium.FPDF_PAGEOBJ_SHADING)]
-    backgrounds = images + [each for each in shapes if not _is_white(each)]
+    backgrounds = images + [each for each in shapes if not (_is_white(each) or _is_outline(each))]
 
     def is_hidden(text: Any) -> bool:
         if text.level == 0 and not _overlap(text.get_bounds(), page.get_bbox()):
@@ -37,6 +37,11 @@ def _lies_on(text: Any, graphics: list[Any]) -> bool:
 
 def _overlap(first: Box, second: Box) -> bool:
     return first[0] <= second[2] and second[0] <= first[2] and first[1] <= second[3] and second[1] <= first[3]
+
+
+def _is_outline(shape: Any) -> bool:
+    fill, stroke = ctypes.c_int(), ctypes.c_int()
+    return bool(pdfium.FPDFPath_GetDrawMode(shape.raw, fill, stroke)) and fill.value == pdfium.FPDF_FILLMODE_NONE
 
 
 def _is_white(drawn: Any) -> bool:
