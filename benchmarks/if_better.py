@@ -65,26 +65,27 @@ def openings(path: Path, options: Options, limit: int) -> list[Problem]:
 
 
 def main() -> None:
-    given = arguments(__doc__, texts=400, model="base")
+    given = arguments(__doc__, texts=300, model="base")
     options, data = Options(language="en", model=given.model), given.data
     arranger = Arranger("en", options)
 
     def trial(path: Path) -> Trial:
-        return Trial(load_problems(path, options, limit=given.texts), arranger)
+        return Trial(load_problems(path, options), arranger)
 
     paths = [*(ordering_set(data, f"{name}/val") for name in ("allsides", "wikipedia")), PASSAGES]
     fitted = [Trial(openings(path, options, given.texts), arranger) for path in paths]
     rated = load_rated(data / "ratings" / "summeval-dev.jsonl.gz", options)
     good = [shuffled(each.text, random.Random(at)) for at, each in enumerate(rated) if each.rating >= GOOD_RATING]
     summaries = Trial(good, arranger)
-    print("Bare:", best_bar([*fitted, summaries]))
-    print("With sources:", best_bar([trial(data / "labelled" / "orders" / "allsides-train.jsonl.gz")]), end="\n\n")
+    bare = best_bar([*fitted, summaries])
+    sourced = best_bar([trial(data / "labelled" / "orders" / "allsides-train.jsonl.gz")])
+    print(f"Fitted, and measured below: {bare}, with sources {sourced}\nShipped: {BARE}, {WITH_SOURCES}\n")
 
     measured = {
-        "Multi-News summaries": (trial(ordering_set(data, "multinews/val")), BARE),
-        "wikiHow steps": (trial(ordering_set(data, "wikihow/val")), BARE),
-        "SummEval, rated 4.3 or more": (summaries, BARE),
-        "Extracts with sources": (trial(data / "labelled" / "orders" / "multinews-val.jsonl.gz"), WITH_SOURCES),
+        "Multi-News summaries": (trial(ordering_set(data, "multinews/val")), bare),
+        "wikiHow steps": (trial(ordering_set(data, "wikihow/val")), bare),
+        "SummEval, rated 4.3 or more": (summaries, bare),
+        "Extracts with sources": (trial(data / "labelled" / "orders" / "multinews-val.jsonl.gz"), sourced),
     }
     print_row("Texts", "Rows", "Left alone", "Shuffles reordered", "Tau", "Unsure", header=True)
     for name, (each, bar) in measured.items():
