@@ -36,7 +36,7 @@ class Bar(NamedTuple):
         return found.certainty >= _CERTAIN or (found.gain >= self.least_gain and found.evidence <= self.most_evidence)
 
 
-BARE, WITH_SOURCES = Bar(0.6, -0.5), Bar(1.7, 1.0)
+BARE, WITH_SOURCES = Bar(0.6, -0.75), Bar(1.3, -2.0)
 UNSURE = 0.65
 _CERTAIN = 0.97
 
