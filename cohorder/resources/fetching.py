@@ -40,5 +40,5 @@ def _chunks(url: str, what: str) -> Iterator[bytes]:
 def _unreachable(what: str, cause: str) -> ResourceError:
     return ResourceError(
         f"{what} is missing from the cache, or damaged, and could not be downloaded: {cause.rstrip('.')}.\n"
-        f"Run `cohorder download` once the network allows, or copy a filled cache to {cache_home()}."
+        f"When the network allows, run `cohorder download`, or copy a filled cache to {cache_home()}."
     )
