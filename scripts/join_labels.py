@@ -1,4 +1,4 @@
-"""Put the text back beside the labels of corpora/labels, for training or for `cohorder evaluate summarize`.
+"""Put the text back beside the labels of corpora/labels, for training or for `cohorder evaluate`.
 
 python scripts/join_labels.py DATA corpora/labels/multinews.jsonl > multinews.jsonl
 """
@@ -17,8 +17,17 @@ def rows_by_id(path: Path) -> dict[str, Row]:
 
 
 def joined(labels: Row, data: Path) -> Row:
-    """Each document is cut after its last labelled sentence."""
     rows = rows_by_id(data / f"{labels['file']}.jsonl.gz")
+    return with_extract(labels, rows[labels["id"]]) if "extract" in labels else with_sentences(labels, rows)
+
+
+def with_extract(labels: Row, cluster: Row) -> Row:
+    texts = [document["text"] for document in cluster["documents"]]
+    return cluster | {"extract": [texts[document][start:end] for document, start, end in labels["extract"]]}
+
+
+def with_sentences(labels: Row, rows: dict[str, Row]) -> Row:
+    """Each document is cut after its last labelled sentence."""
     cluster = rows[labels["id"]] if "texts" not in labels else {"documents": [rows[each] for each in labels["texts"]]}
     ends = {document: end for document, _, end in labels["sentences"]}
     documents = [each | {"text": each["text"][: ends.get(at, 0)]} for at, each in enumerate(cluster["documents"])]
