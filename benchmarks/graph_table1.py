@@ -2,6 +2,7 @@
 
 from harness import arguments, on_nips, print_row, with_interval
 
+from cohorder.errors import require_choice
 from cohorder.training.settings import Recipe
 
 PUBLISHED = {
@@ -16,11 +17,14 @@ PUBLISHED = {
 }
 
 if __name__ == "__main__":
-    given = arguments(__doc__, epochs=5, only="")
+    given = arguments(__doc__, epochs=5, only="", equations="ours")
+    require_choice("--equations", given.equations, ("ours", "published"))
+    as_published = given.equations == "published"
     print_row("Model", "Accuracy", "Published", "Tau", "Published", "First", "Last", header=True)
     for arch in [given.only] if given.only else PUBLISHED:
-        recipe = Recipe(epochs=given.epochs, whole=True)
-        found = on_nips(given.runs / f"table1-{arch}-{given.epochs}", given.data, recipe, arch=arch, encoder="bilstm")
+        recipe = Recipe(epochs=given.epochs, whole=True, patience=3 if as_published else Recipe.patience)
+        folder = given.runs / f"table1-{arch}-{given.epochs}-{given.equations}"
+        found = on_nips(folder, given.data, recipe, arch=arch, encoder="bilstm", as_published=as_published)
         accuracy, tau = PUBLISHED[arch]
         print_row(
             arch,

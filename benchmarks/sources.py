@@ -1,90 +1,109 @@
-"""Ordering with sources, on the `extract` rows: fits the weights of `Guidance`, and cross-validates them."""
+"""Ordering with sources: the search's weights and the date rule on validation data, then the shipped ones elsewhere."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from math import inf
+from pathlib import Path
 
 import numpy as np
-from harness import arguments, ordering_set, print_row
-from sklearn.linear_model import LogisticRegression
+from harness import arguments, print_row
 
-import cohorder
 from cohorder.analysis.analyser import Analyser
 from cohorder.draft import Draft
 from cohorder.evaluation.agreement import kendall_tau
 from cohorder.evaluation.orders import load_problems
+from cohorder.evaluation.statistics import mean_of
 from cohorder.options import Options
-from cohorder.ordering.guidance import WEIGHTS, Weights, source_signals
+from cohorder.ordering.guidance import WEIGHTS, Weights
 from cohorder.ordering.neural.orderer import NeuralOrderer
+from cohorder.ordering.neural.pointer import Memory
 from cohorder.ordering.rules import RuleOrderer
+from cohorder.ordering.sources.signals import Reading
 from cohorder.pipeline.order import make_draft
-from cohorder.scoring.flow import flow
 
-FOLDS = 5
-FLOW_SAMPLE = 40
-OPTIONS = Options(language="en")
-ANALYSER = Analyser("en")
-
-
-def fit(drafts: list[Draft], network: list[np.ndarray], turns: list[np.ndarray]) -> Weights:
-    features, labels, shares = [], [], []
-    for draft, odds, right in zip(drafts, network, turns, strict=True):
-        signals = {"network": odds} | source_signals(draft)
-        pairs = ~np.eye(len(right), dtype=bool)
-        features.append(np.stack(list(signals.values()), axis=2)[pairs])
-        labels.append((right[:, None] < right[None])[pairs])
-        shares.append(np.full(pairs.sum(), 50 / pairs.sum()))
-    fitted = LogisticRegression(fit_intercept=False).fit(*map(np.concatenate, (features, labels, shares)))
-    return replace(WEIGHTS, **dict(zip(signals, fitted.coef_[0].round(2).tolist(), strict=True)))
+CHANGES = {
+    "steps": (0.0, 0.5, 1.0, 2.0),
+    "pointer": (0.0, 0.1, 0.3),
+    "earlier_date": (0.0, 1.0, 2.0),
+    "running_days": (1, 2, 3, 7, inf),
+}
 
 
-def show(name: str, orders: list[list[int]], drafts: list[Draft], turns: list[np.ndarray]) -> None:
-    tau = np.mean([kendall_tau(right[order]) for order, right in zip(orders, turns, strict=True)])
-    ordered = [draft.rearranged(order) for order, draft in zip(orders, drafts, strict=True)]
-    jumps = np.mean([a.document != b.document for draft in ordered for a, b in pairwise(draft.sentences)])
-    print_row(name, tau, jumps, np.mean([flow(draft.texts, ANALYSER).value for draft in ordered[:FLOW_SAMPLE]]))
+class RememberingOrderer(NeuralOrderer):
+    """Runs each network once on a draft, however many weights are tried."""
+
+    def __init__(self, analyser: Analyser) -> None:
+        super().__init__(analyser)
+        self.memories: dict[object, Memory] = {}
+        self.verdicts: dict[object, Reading] = {}
+
+    def _memory(self, drafts: Sequence[Draft]) -> Memory:
+        key = tuple(draft.sentences for draft in drafts)
+        if key not in self.memories:
+            self.memories[key] = super()._memory(drafts)
+        return self.memories[key]
+
+    def _verdict(self, draft: Draft, reading: Reading) -> Reading:
+        if draft.sentences not in self.verdicts:
+            self.verdicts[draft.sentences] = super()._verdict(draft, reading)
+        return self.verdicts[draft.sentences]
+
+
+class Extracts:
+    """Shuffled, with the ties that `cohorder order --sources` finds."""
+
+    def __init__(self, path: Path, language: str) -> None:
+        self.problems = load_problems(path, Options(language=language))
+        self.orderer = RememberingOrderer(Analyser(language))
+        self.drafts = [make_draft(each.text, self.orderer.analyser) for each in self.problems]
+
+    def neural(self, weights: Weights = WEIGHTS) -> np.ndarray:
+        self.orderer.weights = weights
+        return self._figures([each.order for each in self.orderer.opinions(self.drafts, search=True)])
+
+    def by_place(self) -> np.ndarray:
+        drafts = [make_draft(each.text, self.orderer.analyser, "place") for each in self.problems]
+        return self._figures(list(map(RuleOrderer("place").order, drafts)))
+
+    def _figures(self, orders: list[list[int]]) -> np.ndarray:
+        """(extracts, 2): tau, and the share of steps to the right next sentence."""
+        placed = [np.array(each.turns)[order].tolist() for each, order in zip(self.problems, orders, strict=True)]
+        return np.array([[kendall_tau(turns), np.mean([b == a + 1 for a, b in pairwise(turns)])] for turns in placed])
+
+
+def cell(figures: np.ndarray) -> str:
+    tau, neighbours = figures.mean(axis=0)
+    return f"{tau:.3f}, {neighbours:.0%}"
 
 
 def main() -> None:
-    data = arguments(__doc__).data
-    problems = load_problems(data / "clusters" / "multinews-val.jsonl.gz", OPTIONS)
-    drafts, turns = (
-        [make_draft(each.text, ANALYSER) for each in problems],
-        [np.array(each.turns) for each in problems],
-    )
-    bare = [make_draft(replace(each.text, corpus=None), ANALYSER) for each in problems]
-    tables = [each.precedence for each in NeuralOrderer(ANALYSER).opinions(bare, search=False)]
-    network = [np.log(table + 1e-6) - np.log(table.T + 1e-6) for table in tables]
-    print(fit(drafts, network, turns), end="\n\n")
+    given = arguments(__doc__)
+    labelled = given.runs / "labelled"
+    validation = {
+        "allsides, held out": Extracts(labelled / "orders-allsides-held-out.jsonl", "en"),
+        "Multi-News, ours": Extracts(labelled / "orders-multinews.jsonl", "en"),
+        "CSTNews": Extracts(given.data / "clusters" / "cstnews-dev.jsonl.gz", "pt"),
+    }
+    print_row("Tau, right neighbours", *validation, header=True)
+    print_row("As shipped", *(cell(each.neural()) for each in validation.values()))
+    for name, values in CHANGES.items():
+        for value in sorted(set(values) - {getattr(WEIGHTS, name)}):
+            weights = replace(WEIGHTS, **{name: value})
+            print_row(f"{name} = {value:g}", *(cell(each.neural(weights)) for each in validation.values()))
 
-    orders: list[list[int]] = [[] for _ in drafts]
-    for fold in range(FOLDS):
-        weights = fit(
-            *([each for at, each in enumerate(part) if at % FOLDS != fold] for part in (drafts, network, turns))
-        )
-        opinions = NeuralOrderer(ANALYSER, weights=weights).opinions(drafts[fold::FOLDS], search=True)
-        orders[fold::FOLDS] = [each.order for each in opinions]
-    print_row("Order", "Tau", "Steps that change document", "Flow", header=True)
-    show("`place`", list(map(RuleOrderer("place").order, drafts)), drafts, turns)
-    show("`neural`, cross-validated", orders, drafts, turns)
-    show("The writers' own", [np.argsort(right).tolist() for right in turns], drafts, turns)
-
-    # Every other sentence of one article, shuffled, with that article as the source.
-    articles = load_problems(ordering_set(data, "wikinews/val"), OPTIONS, limit=50)
-    tau = single_document_tau(
-        [Draft(each.text.sentences).texts for each in articles], [each.turns for each in articles]
-    )
-    print(f"\nExtracts of one document: tau {tau:.3f}")
-
-
-def single_document_tau(texts: list[list[str]], turns: list[tuple[int, ...]]) -> float:
-    taus = []
-    for text, turn in zip(texts, turns, strict=True):
-        source = cohorder.Document("\n\n".join(text[index] for index in np.argsort(turn)))
-        kept = [index for index in range(len(text)) if turn[index] % 2 == 0 and turn[index] < 16]
-        if len(kept) > 1:
-            order = cohorder.order([text[index] for index in kept], sources=source, language="en").permutation
-            taus.append(kendall_tau([turn[kept[index]] for index in order]))
-    return float(np.mean(taus))
+    measured = {
+        "Multi-News": Extracts(given.data / "labelled" / "orders" / "multinews-val.jsonl.gz", "en"),
+        "MultiLing, English": Extracts(labelled / "orders-multiling.jsonl", "en"),
+        "MultiLing, French": Extracts(labelled / "orders-multiling.jsonl", "fr"),
+    }
+    print()
+    print_row("Extracts", "Rows", "`neural`", "`place`", "Lead in tau", "Without the date rule", header=True)
+    for name, each in (measured | validation).items():
+        ours, plain, undated = each.neural(), each.by_place(), each.neural(replace(WEIGHTS, running_days=inf))
+        lead = mean_of((ours - plain)[:, 0].tolist())
+        interval = f"{lead.value:.3f} ({lead.low:.3f} to {lead.high:.3f})"
+        print_row(name, len(ours), cell(ours), cell(plain), interval, cell(undated))
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ ARCHITECTURES = (
     "lstm-ptrnet", "variant-lstm-ptrnet", "attordernet", "f-graph", "s-graph", "fe-graph", "se-graph", "sek-graph",
 )  # fmt: skip
 ENCODERS = ("minilm", "multilingual", "bilstm")
+ENTITIES = ("nouns", "referents")
 ABLATIONS: dict[str, dict[str, Any]] = {
     "shuffle-edges": {"shuffle_edges": True},
     "no-edge-labels": {"edge_labels": False},
@@ -38,6 +39,7 @@ class Architecture:
     steps: int = 3
     dropout: float = 0.05
     pair_features: bool = True
+    entities: str = "nouns"
     entity_sentences: int = 2
     relatedness_threshold: float = 0.6
     shuffle_edges: bool = False
@@ -45,10 +47,14 @@ class Architecture:
     dropped_entities: float = 0.0
     wordnet_prior: bool = True
     share_parameters: bool = False
+    as_published: bool = False
 
     def __post_init__(self) -> None:
         require_choice("architecture", self.arch, ARCHITECTURES)
         require_choice("encoder", self.encoder, ENCODERS)
+        require_choice("kind of entity", self.entities, ENTITIES)
+        if self.entities == "referents" and self.is_multilingual:
+            raise OptionError("--entities referents is for English, so it cannot go with the multilingual encoder.")
         if self.width < 8 or self.width % 8:
             raise OptionError("The width must be a positive multiple of 8.")
         if self.steps < 0 or (self.encoder_layers is not None and self.encoder_layers < 1):
@@ -61,6 +67,14 @@ class Architecture:
     @property
     def has_entities(self) -> bool:
         return self.arch in ("fe-graph", "se-graph", "sek-graph")
+
+    @property
+    def has_entity_edges(self) -> bool:
+        return self.arch == "sek-graph"
+
+    @property
+    def needs_nouns(self) -> bool:
+        return self.is_graph and self.entities == "nouns"
 
     @property
     def is_multilingual(self) -> bool:

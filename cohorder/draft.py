@@ -97,6 +97,12 @@ class Draft:
                 room -= cost
         return taken or [index for run in runs for index in run if costs[index] <= room][:1]
 
+    def most_held(self) -> int:
+        """The largest number of the sentences that fit the budget."""
+        if self.costs is None or self.budget is None:
+            return len(self.sentences)
+        return int((np.cumsum(sorted(self.costs)) <= self.budget).sum())
+
     def out_of_turn(self) -> np.ndarray:
         """(first, second): 1 where that order would put a sentence before its prerequisite."""
         table = np.zeros((len(self.sentences), len(self.sentences)))

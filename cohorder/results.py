@@ -88,12 +88,16 @@ class Score:
 
 @dataclass(frozen=True)
 class FeatureChange:
-    """One feature of the genetic orderer's fitness, from 0 to 1, before and after the search."""
+    """One feature of the genetic orderer's fitness, from 0 to 1, before and after the search.
+
+    `from_network` is true where its value is the graph orderer's opinion, as it is for several without sources.
+    """
 
     name: str
     weight: float
     before: float
     after: float
+    from_network: bool = False
 
 
 @dataclass(frozen=True)

@@ -114,3 +114,19 @@ def test_explain_shows_each_feature(run):
     assert (position["name"], entity["name"], entity["weight"]) == ("position", "entity", 0.5)
     assert position["after"] > position["before"]
     assert "+0.5" in run(*arguments, stdin=" ".join(STORY)).stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        (
+            [],
+            "supplies 83% of the fitness's weight: without sources, its opinion is also used for thematic and position",
+        ),
+        (["--preset", "sumg2"], "supplies 100% of the fitness's weight: without sources"),
+        (["--preset", "sumg3"], None),
+    ],
+)
+def test_explain_says_how_much_of_the_fitness_is_the_networks(run, arguments, expected):
+    said = run("order", "--ga", "--explain", *arguments, stdin=" ".join(STORY[:2])).stderr
+    assert expected in said if expected else "neural network" not in said

@@ -91,6 +91,14 @@ def test_adapting_base_to_a_folder_of_texts(run, write, tmp_path):
     assert cohorder.order(STORY[::-1], model=tmp_path / "m").permutation[0] == 4
 
 
+def test_a_trained_network_can_change_its_entities_but_nothing_else(run, data, tmp_path):
+    run("train", data, "-o", tmp_path / "a", "--epochs", 1, *TINY)
+    further = "train", data, "--from", tmp_path / "a", "--epochs", 1, "-o", tmp_path / "b"
+    assert "--width cannot be given" in run(*further, "--width", 16, status=2).stderr
+    run(*further, "--entities", "referents")
+    assert json.loads((tmp_path / "b" / "config.json").read_text())["architecture"]["entities"] == "referents"
+
+
 def test_glove_vectors_start_the_bilstm(run, data, write, tmp_path):
     glove = write("glove.txt", "gamma 0.5 0.25 1\nalpha 1 2 3\n")
     run("train", data, "-o", tmp_path / "m", "--glove", glove, "--epochs", 0.1, "--learning-rate", 1e-9, *TINY)

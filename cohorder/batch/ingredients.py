@@ -30,6 +30,7 @@ class Ingredients:
         names = ["flow"] if self.task == "score" else ["flow", "editor", "editor-multilingual"]
         weights = {name: fingerprint(shipped(name)) for name in names}
         if self.task != "score" and (options.order in SEARCHES or options.if_better):
+            weights["sources"] = fingerprint(shipped("sources"))
             for name in [options.model] if options.model else ["base", "multilingual"]:
                 # A cluster's workers may have a folder that this machine lacks.
                 if not self.is_remote or name in SHIPPED_ORDERERS or Path(name).expanduser().exists():

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from cohorder.architecture import ABLATIONS, ARCHITECTURES, ENCODER_DEFAULTS, ENCODERS, Architecture
+from cohorder.architecture import ABLATIONS, ARCHITECTURES, ENCODER_DEFAULTS, ENCODERS, ENTITIES, Architecture
 from cohorder.cli import shared
 from cohorder.cli.destination import deliver
 from cohorder.cli.shared import option
@@ -17,8 +17,10 @@ _NETWORK = (
     option("arch", str, "The network; sek-graph by default.", "NAME", choices=ARCHITECTURES),
     option("encoder", str, "The sentence encoder; by default minilm for English.", "NAME", choices=ENCODERS),
     option("encoder_layers", int, "Keep only this many of the transformer's layers.", "N"),
+    option("entities", str, "The graph's nodes; nouns by default.", "NAME", choices=ENTITIES),
     option("width", int, "The size of a sentence's state.", "N"),
     option("steps", int, f"Rounds of message passing; {Architecture.steps} by default.", "N"),
+    option("as_published", bool, "Keep to the graph paper's equations 6 and 8 where we depart from them."),
     option("ablate", list[str], "Leave a part out; repeatable.", "NAME", choices=tuple(ABLATIONS)),
 )
 _RECIPE = (
@@ -77,11 +79,9 @@ def train(
 
 
 def _architecture(given: dict[str, Any], language: str) -> Architecture:
-    chosen = {each.name: given[each.name] for each in _NETWORK if given[each.name] is not None}
-    if chosen and given["start_from"]:
-        raise OptionError(
-            f"--from keeps that model's network, so --{next(iter(chosen)).replace('_', '-')} cannot be given."
-        )
+    chosen = {each.name: given[each.name] for each in _NETWORK if given[each.name] is not each.default}
+    if given["start_from"] and (fixed := [name for name in chosen if name != "entities"]):
+        raise OptionError(f"--from keeps that model's network, so --{fixed[0].replace('_', '-')} cannot be given.")
     encoder = chosen.setdefault("encoder", "minilm" if language == "en" else "multilingual")
     require_choice("encoder", encoder, ENCODERS)
     if given["glove"] and encoder != "bilstm":

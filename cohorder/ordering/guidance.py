@@ -1,4 +1,4 @@
-"""What the sources say about an order: place, adjacency, dates, and what introduces what."""
+"""What guides the search for an order: the source network's view, and the rules that outweigh it."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -7,6 +7,7 @@ import numpy as np
 
 from cohorder.analysis.analyser import Analyser
 from cohorder.draft import Draft
+from cohorder.ordering.sources.signals import Reading, days_apart
 
 # Large enough to outweigh any evidence, small enough to leave float32 room for the rest.
 FORBIDDEN = -1e4
@@ -16,18 +17,16 @@ _RULE = 25.0
 
 @dataclass(frozen=True)
 class Weights:
-    """The first four are log odds that one sentence precedes another, fitted by benchmarks/sources.py."""
+    """benchmarks/sources.py checks each.
 
-    network: float = 0.29
-    place: float = 0.29
-    same_document: float = 0.88
-    document_order: float = 0.15
+    steps, pointer: how much the next sentence counts, as the source network and the orderer's pointer choose it.
+    earlier_date: log odds that an earlier report comes first, in a story that runs for `running_days` or more.
+    """
 
+    steps: float = 1.0
     pointer: float = 0.1
-    adjacent: float = 0.5
-    same_source: float = 0.1
     earlier_date: float = 2.0
-    only_document: float = 6.0
+    running_days: float = 2
 
 
 WEIGHTS = Weights()
@@ -48,46 +47,20 @@ class Guidance:
     pointer_weight: float = 1.0
 
 
-def source_signals(draft: Draft) -> dict[str, np.ndarray]:
-    """(first, second) tables, positive where the sources suggest that order, and 0 for a sentence not found."""
-    assert draft.corpus is not None
-    found = np.array([sentence.document is not None for sentence in draft.sentences])
-    documents = np.array([sentence.document or 0 for sentence in draft.sentences])
-    places = np.log1p([draft.corpus.place(sentence) for sentence in draft.sentences])
-    both = found[:, None] & found[None]
-    later = places[None] - places[:, None]
-    return {
-        "place": both * later,
-        "same_document": both * (documents[:, None] == documents[None]) * np.sign(later),
-        "document_order": both * np.sign(documents[None] - documents[:, None]),
-    }
-
-
-def guidance(draft: Draft, analyser: Analyser, weights: Weights = WEIGHTS) -> Guidance:
-    count = len(draft.sentences)
-    precedence, transition, refund = np.zeros((count, count)), np.zeros((count + 1, count)), np.zeros(count)
-    sources = {sentence.document for sentence in draft.sentences} - {None}
-    if not sources:
-        return Guidance(precedence, transition, refund)
-
-    signals = source_signals(draft)
-    for name, signal in signals.items():
-        precedence += getattr(weights, name) * signal
-    if len(sources) == 1:
-        precedence += weights.only_document * signals["same_document"]
-    transition[1:] += weights.same_source * (signals["same_document"] > 0)
-    transition[1:] += weights.adjacent * np.array([[b.follows(a) for b in draft.sentences] for a in draft.sentences])
-    # A prerequisite outweighs the date rule.
-    precedence += 2 * _RULE * (draft.out_of_turn().T - draft.out_of_turn())
-
-    earlier = _earlier_report(draft)
-    precedence += weights.earlier_date * earlier
-    if earlier.any():
+def guidance(draft: Draft, verdict: Reading, analyser: Analyser, weights: Weights = WEIGHTS) -> Guidance:
+    """`verdict` is the source network's, which has already heard the orderer."""
+    # A prerequisite outweighs the other rules.
+    precedence = verdict.precedence + _RULE * _only_documents_order(draft)
+    precedence += 3 * _RULE * (draft.out_of_turn().T - draft.out_of_turn())
+    refund = np.zeros(len(draft.sentences))
+    days = days_apart(draft)
+    if days.max() >= weights.running_days:
+        precedence += weights.earlier_date * np.sign(days)
         meanings = analyser.meanings(draft.texts)
-        rule = _RULE * earlier * (meanings @ meanings.T >= SAME_TOPIC)
+        rule = _RULE * np.sign(days) * (meanings @ meanings.T >= SAME_TOPIC)
         refund = (_log_sigmoid(precedence) - _log_sigmoid(precedence + rule)).sum(axis=1)
         precedence += rule
-    return Guidance(precedence, transition, refund, weights.network, weights.pointer)
+    return Guidance(precedence, weights.steps * verdict.steps, refund, 0.0, weights.pointer)
 
 
 def constraints(draft: Draft) -> np.ndarray:
@@ -103,10 +76,11 @@ def constraints(draft: Draft) -> np.ndarray:
     return np.where(allowed, 0.0, FORBIDDEN)
 
 
-def _earlier_report(draft: Draft) -> np.ndarray:
-    assert draft.corpus is not None
-    days = np.array([date.toordinal() if (date := draft.corpus.date_of(each)) else np.nan for each in draft.sentences])
-    return np.nan_to_num(np.sign(days[None] - days[:, None]))
+def _only_documents_order(draft: Draft) -> np.ndarray:
+    """(first, second): 1 where the second stands further down, if all come from one document."""
+    places = np.array([np.nan if each.document is None else each.position for each in draft.sentences])
+    is_one = len({each.document for each in draft.sentences} - {None}) == 1
+    return is_one * np.nan_to_num(np.sign(places[None] - places[:, None]))
 
 
 def _log_sigmoid(values: np.ndarray) -> np.ndarray:

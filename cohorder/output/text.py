@@ -46,7 +46,8 @@ def explain_score(score: Score) -> str:
 
 def explain_change(report: Report) -> str:
     fitness = _table(wording.FITNESS_HEADER, wording.fitness_rows(report), ratios={}) if report.fitness else ""
-    return explain_score(report.after) + fitness
+    note = wording.fitness_note(report)
+    return explain_score(report.after) + fitness + (f"{note}\n" if note else "")
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[str]], ratios: dict[str, int]) -> str:

@@ -112,6 +112,18 @@ def fitness_rows(report: Report) -> list[tuple[str, ...]]:
     ]
 
 
+def fitness_note(report: Report) -> str:
+    """How much of the fitness is the neural network's, whatever the features are called."""
+    borrowed = [each for each in report.fitness if each.from_network]
+    if not borrowed:
+        return ""
+    share = sum(abs(each.weight) for each in borrowed) / sum(abs(each.weight) for each in report.fitness)
+    note = f"The neural network supplies {share:.0%} of the fitness's weight"
+    if renamed := [each.name for each in borrowed if each.name != "precedence"]:
+        return f"{note}: without sources, its opinion is also used for {' and '.join(renamed)}."
+    return f"{note}, as precedence."
+
+
 def score_rows(scores: list[Score]) -> list[tuple[str, ...]]:
     """A header, then one row a text."""
     header = ("source", "sentences", *scores[0].scores.to_dict())

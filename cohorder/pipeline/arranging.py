@@ -87,13 +87,15 @@ class Arranger:
         """For `--explain`: each feature's mean value in the orders started from, and in the arrangements' own."""
         if not (starts and self.options.explain and self.options.order == "ga"):
             return ()
+        from cohorder.ordering.genetic.registry import is_from_network
+
         tables = [
             self.genetic.values(self._context(each.draft, each.opinion), [before, each.order])
             for each, before in starts
         ]
         values = np.mean(tables, axis=0).round(6).tolist()
         return tuple(
-            FeatureChange(name, weight, before, after)
+            FeatureChange(name, weight, before, after, is_from_network(name, starts[0][0].draft))
             for (name, weight), (before, after) in zip(self.genetic.weights.items(), values, strict=True)
         )
 
@@ -124,6 +126,7 @@ class Arranger:
         rescoring = read_config(folder).get("rescoring") if self.analyser.language == "en" else None
         return {
             "model": f"{folder.name}@{fingerprint(network_folder(folder))}",
+            "sources": fingerprint(shipped("sources")),
             "precision": device.type == "cuda" and precision,
             "judge": rescoring and f"{fingerprint(shipped('flow'))}/{precision}",
             "rescoring": rescoring and ",".join(map(str, rescoring.values())),

@@ -6,11 +6,12 @@ import math
 import random
 import time
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import torch
 
+from cohorder.analysis.parsing import Parse
 from cohorder.analysis.transformer.devices import choose_device, has_bfloat16
 from cohorder.architecture import Architecture
 from cohorder.errors import CohorderError
@@ -75,11 +76,19 @@ def _check_folder(folder: Path, resume: bool) -> None:
 
 def _first_model(passages: Texts, architecture: Architecture, recipe: Recipe) -> Model:
     if recipe.start_from:
-        return load_model(network_folder(orderer_folder(recipe.start_from)))
+        return _with_entities(load_model(network_folder(orderer_folder(recipe.start_from))), architecture.entities)
     if architecture.encoder != "bilstm":
         return transformer_model(architecture)
     tokenizer = vocabulary(sentence for passage in passages for sentence in passage)
     return bilstm_model(architecture, tokenizer, first_vectors(tokenizer, recipe.glove))
+
+
+def _with_entities(model: Model, entities: str) -> Model:
+    """The graph's nodes are the one thing that a trained network can change: no weight depends on their kind."""
+    if entities == Architecture.entities:
+        return model
+    model.network.architecture = replace(model.architecture, entities=entities)
+    return model
 
 
 class _Run:
@@ -126,6 +135,8 @@ class _Run:
         return state.best_tau
 
     def _analysed(self, texts: Texts) -> list[Passage]:
+        if not self.model.architecture.needs_nouns:
+            return [Passage(tuple(text), (Parse(),) * len(text)) for text in texts]
         if self.model.architecture.is_multilingual:  # its data may mix languages
             return [with_content_words(text, detect_language(" ".join(text))) for text in texts]
         return analyse(texts, self.recipe.language)

@@ -60,7 +60,8 @@ def word_match(context: Context) -> np.ndarray:
 
 
 def entity_term(context: Context) -> Term:
-    return Neighbours(rescaled(common_entities(context)))
+    """Equation 2."""
+    return Neighbours(rescaled(common_entities(context)), context.draft.most_held())
 
 
 def precedence_term(context: Context) -> Term:
@@ -92,7 +93,7 @@ def redundancy_term(context: Context) -> Term:
     """Equation 6 when the search also selects. It is the same for all orders, so otherwise neighbours count."""
     likeness = word_match(context)
     if context.draft.budget is not None:
-        return Pairs(rescaled(likeness))
+        return Pairs(rescaled(likeness), context.draft.most_held())
     return Neighbours(np.clip((likeness - _NEAR_DUPLICATE) / (1 - _NEAR_DUPLICATE), 0, 1))
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cohorder.document import Sentence
+from cohorder.draft import Draft
 from cohorder.errors import CohorderError, OptionError, require_choice
 from cohorder.ordering.genetic import features
 from cohorder.ordering.genetic.features import Context
@@ -55,6 +56,10 @@ def register(name: str, measure: Callable[[Sequence[Sentence]], float], sign: in
         return lambda orders: np.array([value(tuple(order)) for order in orders.tolist()])
 
     FEATURES[name] = Feature(build, sign, weight)
+
+
+def is_from_network(name: str, draft: Draft) -> bool:
+    return name == "precedence" or (name in ("position", "thematic") and not draft.has_sources)
 
 
 def signed_weights(chosen: Mapping[str, float | None]) -> dict[str, float]:

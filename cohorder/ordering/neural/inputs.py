@@ -11,7 +11,7 @@ from torch import Tensor
 from cohorder.analysis.parsing import Parse
 from cohorder.analysis.transformer.packing import PackedTokens, pack
 from cohorder.architecture import Architecture
-from cohorder.ordering.neural.graph import Graph, build_graph
+from cohorder.ordering.neural.graph import Graph, build_graph, referent_graph
 
 TOKEN_FLAGS = 6
 # A long sentence keeps both ends, where its links to its neighbours are.
@@ -45,7 +45,11 @@ def prepare(
         for pair in zip(tokens, capitals, strict=True)
     ]
     shared = [[numbers.get(token, 0) for token in sentence_tokens] for sentence_tokens in tokens]
-    graph = build_graph(parses, architecture)
+    graph = (
+        referent_graph(sentences, architecture)
+        if architecture.entities == "referents"
+        else build_graph(parses, architecture)
+    )
     entity_tokens = [tokenizer.encode(lemma, add_special_tokens=False).ids[:8] or [0] for lemma in graph.entities]
     return Paragraph(tokens, flags, shared, entity_tokens, graph)
 

@@ -21,7 +21,7 @@ class Network(nn.Module):
         self.dropout = nn.Dropout(architecture.dropout)
         width = architecture.width
         key_width = architecture.pair_width if architecture.pair_features else width
-        self.keys = nn.Linear(2 * width, key_width, bias=False)
+        self.keys = nn.Linear(width if architecture.as_published else 2 * width, key_width, bias=False)
         self.pointer = Pointer(architecture=architecture, key_width=key_width)
         if architecture.pair_features:
             self.pairs = PairEncoder(token_width=encoder.token_width, width=width, pair_width=key_width)
@@ -37,7 +37,7 @@ class Network(nn.Module):
         states, paragraphs = self.paragraph_encoder(sentences, self.dropout(entity_words), batch)
         both = batch.by_paragraph(torch.cat([sentences, self.dropout(states)], dim=1))
         inputs = functional.pad(batch.by_paragraph(sentences), (0, 0, 1, 0))
-        keys = self.keys(both)
+        keys = self.keys(inputs[:, 1:] if self.architecture.as_published else both)
         if not self.architecture.pair_features:
             return Memory(inputs, keys, paragraphs, batch.present)
 

@@ -66,6 +66,16 @@ class Pointer(nn.Module):
         logits = (self.score(torch.tanh(features)) + direct).squeeze(3).float()
         return functional.log_softmax(logits.masked_fill(~remaining, IMPOSSIBLE), dim=2)
 
+    def steps(self, memory: Memory) -> Tensor:
+        """(paragraphs, 1 + previous, next): log probabilities, as if `previous` were the only sentence told so far."""
+        count, longest = memory.present.shape
+        previous = torch.arange(longest + 1, device=memory.present.device).expand(count, -1)
+        hidden = memory.initial[:, None]
+        first, cell = self.advance(memory, previous[:, :1], hidden, torch.zeros_like(hidden))
+        second, _ = self.advance(memory, previous[:, 1:], first.expand(-1, longest, -1), cell.expand(-1, longest, -1))
+        remaining = memory.present[:, None] & (previous[:, :, None] != previous[:, None, 1:])
+        return self.next_sentence(memory, previous, torch.cat([first, second], dim=1), remaining)
+
     def log_likelihood(self, memory: Memory, orders: Tensor) -> Tensor:
         """Equation 5's terms, (paragraphs, steps). Each order ends with its paragraph's padding."""
         previous = functional.pad(orders[:, :-1] + 1, (1, 0))

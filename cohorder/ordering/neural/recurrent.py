@@ -1,5 +1,7 @@
 """The graph recurrent encoder (equations 8-29)."""
 
+from functools import partial
+
 import torch
 from torch import Tensor, nn
 
@@ -29,8 +31,9 @@ class Update(nn.Module):
 class Messages(nn.Module):
     """Equations 8, 9, 15 and 17: each receiver's sum of its neighbours' states, gated edge by edge."""
 
-    def __init__(self, *, receiver: int, sender: int, edge: int | None = None) -> None:
+    def __init__(self, *, receiver: int, sender: int, edge: int | None = None, is_scaled: bool = True) -> None:
         super().__init__()
+        self.is_scaled = is_scaled
         self.receiver = nn.Linear(receiver, sender)
         self.sender = nn.Linear(sender, sender, bias=False)
         self.edge = nn.Linear(edge, sender, bias=False) if edge else None
@@ -43,6 +46,8 @@ class Messages(nn.Module):
             gate = gate + self.edge(edges)
         sent = torch.sigmoid(gate) * senders.index_select(0, origin)
         sums = sent.new_zeros(len(receivers), senders.shape[1]).index_add_(0, to, sent)
+        if not self.is_scaled:
+            return sums
         return sums * (_USUAL_DEGREE / count_by(to, len(receivers)).clamp(min=_USUAL_DEGREE))[:, None]
 
 
@@ -53,17 +58,18 @@ class GraphEncoder(nn.Module):
         width, edge = architecture.width, architecture.edge_width
         entity = width if architecture.share_parameters else architecture.entity_width
         entity = entity if architecture.has_entities else 0
-        self.between_sentences = Messages(receiver=width, sender=width)
+        messages = partial(Messages, is_scaled=not architecture.as_published)
+        self.between_sentences = messages(receiver=width, sender=width)
         self.update_sentences = Update(inputs=3 * width + entity, width=width)
         self.update_paragraph = Update(inputs=width + entity, width=width)
         if not architecture.has_entities:
             return
         self.embed_entity = nn.Linear(word_width, entity)
         self.roles = nn.Embedding(len(Role), edge)
-        self.to_sentences = Messages(receiver=width, sender=entity, edge=edge)
-        self.to_entities = Messages(receiver=entity, sender=width, edge=edge)
-        if architecture.arch == "sek-graph":  # the edge's one weight for each unit is equation 18's lambda
-            self.between_entities = Messages(
+        self.to_sentences = messages(receiver=width, sender=entity, edge=edge)
+        self.to_entities = messages(receiver=entity, sender=width, edge=edge)
+        if architecture.has_entity_edges:  # the edge's one weight for each unit is equation 18's lambda
+            self.between_entities = messages(
                 receiver=entity, sender=entity, edge=1 if architecture.wordnet_prior else None
             )
         if not architecture.share_parameters:
@@ -93,6 +99,6 @@ class GraphEncoder(nn.Module):
         return states, paragraphs
 
     def _from_entities(self, entities: Tensor, batch: Batch) -> Tensor:
-        if self.architecture.arch != "sek-graph":
+        if not self.architecture.has_entity_edges:
             return torch.zeros_like(entities)
         return self.between_entities(entities, entities, *batch.entity_edges, batch.priors[:, None])
