@@ -7,6 +7,8 @@ import numpy as np
 from cohorder.document import Sentence
 from cohorder.draft import Draft
 
+Place = tuple[int | None, int]  # a document, and a position in it
+
 # These keep the cost of a huge collection to that of a small one.
 _OTHER_DOCUMENTS = 20
 _MOST_SENTENCES = 3_000
@@ -30,12 +32,15 @@ class Setting:
 def setting_of(draft: Draft) -> Setting:
     corpus = draft.corpus
     assert corpus is not None
-    found = {(each.document, each.position): each for each in draft.sentences if each.document is not None}
+    found: dict[Place, Sentence] = {
+        (each.document, each.position): each for each in draft.sentences if each.document is not None
+    }
     documents = {document for document, _ in found}.union(range(len(corpus.documents))[:_OTHER_DOCUMENTS])
     opening = min(_LONGEST_OPENING, max(_SHORTEST_OPENING, _MOST_SENTENCES // len(documents)))
     near = {(document, position + step) for document, position in found for step in range(-_REACH, _REACH + 1)}
 
-    sentences, rows_by_place = [], {}
+    sentences: list[Sentence] = []
+    rows_by_place: dict[Place, int] = {}
     for sentence in corpus.sentences:
         where = sentence.document, sentence.position
         is_around = sentence.document in documents and (sentence.position < opening or where in near)
