@@ -25,12 +25,12 @@ _BATCH = 16
 class Schedule:
     """`retold_share` is how many retellings an epoch draws for each labelled extract."""
 
-    width: int = 48
+    width: int = 32
     dropout: float = 0.2
-    epochs: int = 20
+    epochs: int = 15
     rate: float = 3e-3
-    decay: float = 0.1
-    retold_share: float = 0.5
+    decay: float = 0.3
+    retold_share: float = 0.25
     seed: int = 0
 
 
