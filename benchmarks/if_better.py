@@ -78,7 +78,7 @@ def main() -> None:
     good = [shuffled(each.text, random.Random(at)) for at, each in enumerate(rated) if each.rating >= GOOD_RATING]
     summaries = Trial(good, arranger)
     bare = best_bar([*fitted, summaries])
-    sourced = best_bar([trial(data / "labelled" / "orders" / "allsides-train.jsonl.gz")])
+    sourced = best_bar([trial(given.runs / "labelled" / "orders-allsides-held-out.jsonl")])
     print(f"Fitted, and measured below: {bare}, with sources {sourced}\nShipped: {BARE}, {WITH_SOURCES}\n")
 
     measured = {

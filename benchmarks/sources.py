@@ -25,7 +25,7 @@ from cohorder.pipeline.order import make_draft
 CHANGES = {
     "steps": (0.0, 0.5, 1.0, 2.0),
     "pointer": (0.0, 0.1, 0.3),
-    "earlier_date": (0.0, 1.0, 2.0),
+    "earlier_date": (0.0, 2.0, 4.0, 8.0),
     "running_days": (1, 2, 3, 7, inf),
 }
 

@@ -5,13 +5,14 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from conftest import SAMPLE, STORY
+from conftest import ROOT, SAMPLE, STORY
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cohorder
 from cohorder import Document, Sentence
 from cohorder.draft import Draft
+from cohorder.evaluation.agreement import kendall_tau
 from cohorder.options import ORDERS
 from cohorder.ordering.confidence import compare, confidence
 from cohorder.ordering.neural.orderer import Opinion
@@ -74,6 +75,13 @@ def test_orders_without_their_sources(run):
 @pytest.mark.parametrize("options", [{}, {"order": "ga"}, {"model": "large"}])
 def test_a_shuffled_story_is_put_right(options):
     assert cohorder.order(FERRY[::-1], **options).text == "\n".join(FERRY)
+
+
+def test_the_shipped_model_keeps_its_tau_on_a_dozen_texts():
+    texts = [each.splitlines() for each in (ROOT / "tests" / "cases" / "well-ordered.txt").read_text().split("\n\n")]
+    orders = [[len(text) - 1 - at for at in cohorder.order(text[::-1]).permutation] for text in texts]
+    assert len(orders) == 12
+    assert np.mean([kendall_tau(order) for order in orders]) >= 0.6
 
 
 def test_edited_sentences_are_found_and_strangers_are_named(run):

@@ -25,7 +25,7 @@ class Weights:
 
     steps: float = 1.0
     pointer: float = 0.1
-    earlier_date: float = 2.0
+    earlier_date: float = 4.0
     running_days: float = 2
 
 
