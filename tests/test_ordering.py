@@ -1,5 +1,6 @@
 import json
 import random
+import re
 from dataclasses import replace
 from itertools import pairwise
 
@@ -11,10 +12,11 @@ from hypothesis import strategies as st
 
 import cohorder
 from cohorder import Document, Sentence
+from cohorder.analysis.analyser import Analyser
 from cohorder.draft import Draft
 from cohorder.evaluation.agreement import kendall_tau
 from cohorder.options import ORDERS
-from cohorder.ordering.confidence import compare, confidence
+from cohorder.ordering.confidence import compare, confidence, kind_of
 from cohorder.ordering.neural.orderer import Opinion
 from cohorder.ordering.themes import order_by_chain, order_by_sum
 
@@ -132,6 +134,19 @@ def test_if_better_leaves_a_recipe_alone(order):
         "smooth. Pour the batter into a greased tin. Bake for thirty minutes. Let the cake cool before slicing."
     )
     assert cohorder.order(recipe, order=order, if_better=True).permutation == [0, 1, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("Open the bonnet. Wipe the dipstick. The oil should reach the upper mark.", "instructions"),
+        ("You should unplug it first. When it is cool, remove the filter. Dust builds up there.", "instructions"),
+        ("The mayor will open the hall. She must pay for it. Critics say it should close.", "short"),
+        (" ".join(STORY + FERRY), "long"),
+    ],
+)
+def test_instructions_have_a_bar_of_their_own(text, kind):
+    assert kind_of(Draft(tuple(map(Sentence, re.split(r"(?<=\.) ", text)))), Analyser("en")) == kind
 
 
 def test_if_better_refuses_a_new_order_that_is_no_better_than_a_bad_input():

@@ -44,8 +44,11 @@ class Noun(NamedTuple):
 
 @dataclass(frozen=True)
 class Parse:
+    """`is_command` comes with the nouns, in English only."""
+
     nouns: tuple[Noun, ...] = ()
     names: frozenset[str] = frozenset()
+    is_command: bool = False
 
 
 def parse(texts: Sequence[str], language: str, *, nouns: bool = True, names: bool = True) -> list[Parse]:
@@ -154,7 +157,15 @@ def _read(doc: "Doc", lemma_of: Callable[["Token"], str | None]) -> Parse:
         if (lemma := lemma_of(token)) and any(map(str.isalpha, lemma))
     )
     names = {name_key(entity.text) for entity in doc.ents if entity.label_ not in _NOT_NAMES}
-    return Parse(nouns, frozenset(names - {""}))
+    return Parse(nouns, frozenset(names - {""}), any(map(_is_command, doc)))
+
+
+def _is_command(token: "Token") -> bool:
+    """A verb in its base form that opens the sentence, or heads it with no subject but "you"."""
+    if token.tag_ != "VB":
+        return False
+    subjects = {child.lower_ for child in token.children if child.dep_ in ("nsubj", "nsubjpass", "csubj", "expl")}
+    return token.i == 0 or (token.dep_ == "ROOT" and subjects <= {"you"})
 
 
 def _role(token: "Token") -> Role:

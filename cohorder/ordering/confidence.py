@@ -4,10 +4,12 @@ benchmarks/if_better.py fits or checks the constants.
 """
 
 from collections.abc import Sequence
+from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from cohorder.analysis.analyser import Analyser
 from cohorder.draft import Draft
 
 if TYPE_CHECKING:
@@ -36,8 +38,16 @@ class Bar(NamedTuple):
         return found.certainty >= _CERTAIN or (found.gain >= self.least_gain and found.evidence <= self.most_evidence)
 
 
-BARE, WITH_SOURCES = Bar(0.6, -0.75), Bar(1.3, -2.0)
+BARS = {
+    "short": Bar(0.9, -1.25),
+    "long": Bar(0.2, -0.75),
+    "with sources": Bar(2.5, -1.5),
+    # Steps in a wrong order are wrong, not just awkward, and the network is surer of them than it should be.
+    "instructions": Bar(inf, -inf),
+}
 UNSURE = 0.65
+_LONG_TEXT = 7
+_SHARE_OF_COMMANDS = 1 / 3
 _CERTAIN = 0.97
 
 
@@ -48,8 +58,18 @@ def confidence(orders: Sequence[tuple[Draft, Sequence[int], "Opinion"]]) -> floa
     return round(float(pooled.mean()), 3) if len(pooled) else None
 
 
-def is_clearly_better(draft: Draft, order: Sequence[int], opinion: "Opinion") -> bool:
-    return (WITH_SOURCES if draft.has_sources else BARE).is_cleared_by(compare(draft, order, opinion))
+def is_clearly_better(draft: Draft, order: Sequence[int], opinion: "Opinion", analyser: Analyser) -> bool:
+    return BARS[kind_of(draft, analyser)].is_cleared_by(compare(draft, order, opinion))
+
+
+def kind_of(draft: Draft, analyser: Analyser) -> str:
+    """Which of `BARS` applies."""
+    if draft.has_sources:
+        return "with sources"
+    commands = sum(each.is_command for each in analyser.nouns(draft.texts)) if analyser.language == "en" else 0
+    if commands >= _SHARE_OF_COMMANDS * len(draft.sentences):
+        return "instructions"
+    return "long" if len(draft.sentences) >= _LONG_TEXT else "short"
 
 
 def compare(draft: Draft, order: Sequence[int], opinion: "Opinion") -> Comparison:

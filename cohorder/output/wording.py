@@ -39,7 +39,7 @@ def order_lines(ordering: Ordering, options: Options) -> list[str]:
         lines.append(f"{kept}: the new one was not clearly better.")
     elif ordering.doubtful_changes:
         where = f" in {parts} of the text" if ordering.markdown else ""
-        lines.append(f"The input's order was about as good{where}. --if-better would have kept it.")
+        lines.append(f"The input's order may be about as good{where}. --if-better would have kept it.")
     elif not has_moved and ordering.confidence is not None:
         lines.append("The input's order was about as good as any, so nothing moved.")
     elif not has_moved and ordering.markdown and options.order in SEARCHES:

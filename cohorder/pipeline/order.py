@@ -98,7 +98,7 @@ def _arrange(texts: list[Text], arranger: Arranger) -> list[_Outcome]:
     outcomes = []
     for draft, own in zip(drafts, groups, strict=True):
         arrangements = list(islice(arranged, len(own)))
-        is_doubtful = list(map(_is_doubtful, arrangements))
+        is_doubtful = [_is_doubtful(each, arranger.analyser) for each in arrangements]
         if options.if_better:
             arrangements = [
                 replace(each, order=sorted(each.order)) if is_refused else each
@@ -140,9 +140,9 @@ def _move(group: Group, order: Sequence[int]) -> Move:
     return group, [starting[index] for index in order if index in starting]
 
 
-def _is_doubtful(arrangement: Arrangement) -> bool:
+def _is_doubtful(arrangement: Arrangement, analyser: Analyser) -> bool:
     draft, order, opinion = arrangement.draft, arrangement.order, arrangement.opinion
-    return opinion is not None and order != sorted(order) and not is_clearly_better(draft, order, opinion)
+    return opinion is not None and order != sorted(order) and not is_clearly_better(draft, order, opinion, analyser)
 
 
 def _ordering(text: Text, outcome: _Outcome, report: Report, options: Options) -> Ordering:
