@@ -83,7 +83,7 @@ def test_the_shipped_model_keeps_its_tau_on_a_dozen_texts():
     texts = [each.splitlines() for each in (ROOT / "tests" / "cases" / "well-ordered.txt").read_text().split("\n\n")]
     orders = [[len(text) - 1 - at for at in cohorder.order(text[::-1]).permutation] for text in texts]
     assert len(orders) == 12
-    assert np.mean([kendall_tau(order) for order in orders]) >= 0.6
+    assert np.mean([kendall_tau(order) for order in orders]) >= 0.85
 
 
 def test_edited_sentences_are_found_and_strangers_are_named(run):
