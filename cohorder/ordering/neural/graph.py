@@ -13,7 +13,7 @@ from cohorder.architecture import Architecture
 
 Roles = dict[str, dict[int, int]]  # for each entity, the sentences that mention it, with its role in each
 
-ALIKE = 0.3
+ALIKE = 0.3  # a cosine; checked by benchmarks/alike_entities.py
 
 
 @dataclass(frozen=True)
