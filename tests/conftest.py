@@ -11,6 +11,9 @@ from typer.testing import CliRunner
 
 from cohorder.cli.main import app
 
+# A batch sets this before its first sum, which is too late in a process that has run other tests.
+os.environ["MKL_CBWR"] = "AUTO,STRICT"
+
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("quick")
 

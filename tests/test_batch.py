@@ -8,7 +8,7 @@ import time
 from contextlib import ExitStack
 
 import pytest
-from conftest import COMMAND, STORY
+from conftest import COMMAND, STORY, spawn
 
 import cohorder
 from cohorder import CohorderError
@@ -91,6 +91,15 @@ def test_rows_are_as_the_api_gives_them(local):
     assert [row["permutation"] for row in rows[:8]] == [
         cohorder.order(row["sentences"]).permutation for row in ROWS[:8]
     ]
+
+
+def test_the_number_of_threads_changes_no_digit(write, tmp_path, monkeypatch):
+    monkeypatch.delenv("MKL_CBWR")
+    source, outputs = write("in.jsonl", ROWS), {threads: tmp_path / f"{threads}.jsonl" for threads in "12"}
+    for threads, output in outputs.items():
+        spawn("batch", "order", source, "-o", output, "--jobs", 1, *SMALL_CHUNKS, env={"OMP_NUM_THREADS": threads})
+    assert outputs["1"].read_text() == outputs["2"].read_text()
+    assert lines_in(outputs["1"]) == len(ROWS)
 
 
 def test_after_a_kill_the_same_command_carries_on(run, local, tmp_path):

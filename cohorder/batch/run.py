@@ -1,5 +1,6 @@
 """Streams a file through workers, in order, with a bounded number of chunks in flight."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -87,6 +88,8 @@ def _default_jobs(chunks: int, options: Options) -> int:
 
 
 def _process(task: str, options: Options, chunk: Chunk) -> "Done":
+    # Otherwise MKL's sums depend on the number of threads, and a score's last digits on --jobs. It reads this once.
+    os.environ.setdefault("MKL_CBWR", "AUTO,STRICT")
     from cohorder.batch.rows import process
 
     return process(task, options, chunk)
