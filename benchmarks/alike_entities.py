@@ -2,10 +2,9 @@
 
 from unittest.mock import patch
 
-from harness import arguments, ordering_set, print_row
+from harness import arguments, mean_change, ordering_set, print_row
 
 from cohorder.evaluation.orders import load_problems, outcomes
-from cohorder.evaluation.statistics import mean_of
 from cohorder.options import Options
 from cohorder.ordering.neural import graph
 
@@ -25,6 +24,4 @@ if __name__ == "__main__":
     for bar in BARS:
         with patch.object(graph, "ALIKE", bar):
             taus = outcomes(problems, options)["tau"]
-        change = mean_of((taus - shipped).tolist())
-        interval = f"{change.value:+.3f} ({change.low:+.3f} to {change.high:+.3f})"
-        print_row(str(bar), taus.mean(), interval, f"{(taus != shipped).mean():.0%}")
+        print_row(str(bar), taus.mean(), mean_change(taus - shipped), f"{(taus != shipped).mean():.0%}")

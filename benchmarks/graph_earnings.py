@@ -1,9 +1,8 @@
 """What the graph earns in the shipped recipe, at a small size: with and without entity nodes and WordNet edges."""
 
-from harness import arguments, ordering_set, print_row, trained
+from harness import arguments, mean_change, ordering_set, print_row, trained
 
 from cohorder.evaluation.orders import load_problems, outcomes
-from cohorder.evaluation.statistics import mean_of
 from cohorder.options import Options
 from cohorder.training.settings import Recipe
 
@@ -38,9 +37,4 @@ if __name__ == "__main__":
         )
         taus = outcomes(problems, Options(model=str(folder), language="en"))["tau"]
         whole = taus if whole is None else whole
-        change = mean_of((taus - whole).tolist())
-        print_row(
-            label,
-            taus.mean(),
-            f"{change.value:+.3f} ({change.low:+.3f} to {change.high:+.3f})" if taus is not whole else "",
-        )
+        print_row(label, taus.mean(), mean_change(taus - whole) if taus is not whole else "")

@@ -7,9 +7,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from cohorder.architecture import ENCODER_DEFAULTS, Architecture
 from cohorder.cli.terminal import reporting
 from cohorder.evaluation.orders import evaluate_orders, load_problems
+from cohorder.evaluation.statistics import mean_of
 from cohorder.options import Options
 from cohorder.training.data import read_texts
 from cohorder.training.loop import train
@@ -64,6 +67,11 @@ def on_nips(folder: Path, data: Path, recipe: Recipe, **network: Any) -> dict[st
 def with_interval(found: dict[str, Any], name: str, scale: int = 1, digits: int = 3) -> str:
     low, high = found["intervals"][name]
     return f"{scale * found[name]:.{digits}f} ({scale * low:.{digits}f} to {scale * high:.{digits}f})"
+
+
+def mean_change(differences: np.ndarray, form: str = "+.3f") -> str:
+    change = mean_of(differences.tolist())
+    return f"{change.value:{form}} ({change.low:{form}} to {change.high:{form}})"
 
 
 def print_row(*cells: object, header: bool = False) -> None:

@@ -7,13 +7,12 @@ from math import inf
 from pathlib import Path
 
 import numpy as np
-from harness import arguments, print_row
+from harness import arguments, mean_change, print_row
 
 from cohorder.analysis.analyser import Analyser
 from cohorder.draft import Draft
 from cohorder.evaluation.agreement import kendall_tau
 from cohorder.evaluation.orders import load_problems
-from cohorder.evaluation.statistics import mean_of
 from cohorder.options import Options
 from cohorder.ordering.guidance import WEIGHTS, Weights
 from cohorder.ordering.neural.orderer import NeuralOrderer
@@ -101,9 +100,8 @@ def main() -> None:
     print_row("Extracts", "Rows", "`neural`", "`place`", "Lead in tau", "Without the date rule", header=True)
     for name, each in (measured | validation).items():
         ours, plain, undated = each.neural(), each.by_place(), each.neural(replace(WEIGHTS, running_days=inf))
-        lead = mean_of((ours - plain)[:, 0].tolist())
-        interval = f"{lead.value:.3f} ({lead.low:.3f} to {lead.high:.3f})"
-        print_row(name, len(ours), cell(ours), cell(plain), interval, cell(undated))
+        lead = mean_change((ours - plain)[:, 0], ".3f")
+        print_row(name, len(ours), cell(ours), cell(plain), lead, cell(undated))
 
 
 if __name__ == "__main__":
