@@ -78,6 +78,14 @@ def single_runs(data: Path, news: list[list[str]], scratch: Path, repeats: int) 
         report(f"`order {flag}`, 200 sentences", measure([*OURS, "order", "--lines", flag, long]))
 
 
+def digest(data: Path, scratch: Path) -> None:
+    """Whole articles, in the stories of two or three that they come in."""
+    clusters = read_rows(data / "clusters" / "allsides-train.jsonl.gz", dict)
+    articles = list({each["id"]: each for row in clusters for each in row["documents"]}.values())[:2_000]
+    (inbox := scratch / "inbox.jsonl").write_text("".join(json.dumps(each) + "\n" for each in articles))
+    report(f"`digest`, {len(articles):,} articles", measure([*OURS, "digest", inbox]))
+
+
 def batches(news: list[list[str]], scratch: Path, rows: int) -> None:
     print_row("Task", "Rows", "`batch`, rows/s", "Memory a process", "API loop, rows/s", "Ratio", header=True)
     texts = [text[:10] for text in news if len(text) >= 10]
@@ -96,7 +104,9 @@ if __name__ == "__main__":
     allsides = read_texts([ordering_set(given.data, "allsides/train")], Options(language="en"))
     print(f"{os.cpu_count()} cores\n")
     with tempfile.TemporaryDirectory() as temporary:
-        if given.only != "batch":
+        if given.only in ("", "single"):
             single_runs(given.data, allsides, Path(temporary), given.repeats)
-        if given.only != "single":
+        if given.only in ("", "digest"):
+            digest(given.data, Path(temporary))
+        if given.only in ("", "batch"):
             batches(allsides, Path(temporary), given.rows)

@@ -19,7 +19,7 @@ from cohorder.options import Options
 def fit(clusters: list[Cluster], analyser: Analyser) -> None:
     tables, is_junk, groups = [], [], []
     for number, cluster in enumerate(clusters):
-        candidates, labels = Candidates(cluster.corpus), cluster.labels
+        candidates, labels = Candidates(cluster.corpus, by_chapter=False), cluster.labels
         review = analyser.review(candidates.as_read, range(len(candidates.sentences)))
         found = signals(candidates.sentences, review, analyser.language)
         tables.append(np.stack([found[name] for name in WEIGHTS], axis=1))

@@ -1,21 +1,24 @@
 """Extractive summaries that read well: extract, reorder and score."""
 
-from cohorder.api import fitness_feature, order, read, score, summarize
+from cohorder.api import digest, fitness_feature, order, read, score, summarize
 from cohorder.document import Document, Sentence
 from cohorder.errors import CohorderError
-from cohorder.results import Ordering, Score, Scores, Summary, Transition
+from cohorder.results import Digest, Ordering, Score, Scores, Story, Summary, Transition
 from cohorder.version import VERSION as __version__  # noqa: N811
 
 __all__ = [
     "CohorderError",
+    "Digest",
     "Document",
     "Ordering",
     "Score",
     "Scores",
     "Sentence",
+    "Story",
     "Summary",
     "Transition",
     "__version__",
+    "digest",
     "fitness_feature",
     "order",
     "read",

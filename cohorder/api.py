@@ -1,14 +1,15 @@
 """The public functions. Their keywords mirror the command line's options; `keywords` lists them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, TypeVar, Unpack
+from dataclasses import replace
+from typing import TYPE_CHECKING, Literal, TypeVar, Unpack, overload
 
 from cohorder.document import Document, Sentence
 from cohorder.errors import OptionError
 from cohorder.keywords import OrderKeywords, ReadKeywords, ScoreKeywords, SummarizeKeywords
 from cohorder.options import Options
 from cohorder.reporting import notice
-from cohorder.results import Ordering, Score, Summary
+from cohorder.results import Digest, Ordering, Score, Summary
 
 if TYPE_CHECKING:
     from cohorder.reading.sources import Sources
@@ -23,13 +24,39 @@ def read(sources: "Sources", **options: Unpack[ReadKeywords]) -> list[Document]:
     return read_documents(sources, _settings(options, ReadKeywords, "read"))
 
 
-def summarize(sources: "Sources", **options: Unpack[SummarizeKeywords]) -> Summary:
-    """One summary of paths and `Document`s: `summarize(Path("docs"), order="neural", words=250)`."""
+@overload
+def summarize(
+    sources: "Sources", *, known: "Sources | None" = None, each: Literal[True], **options: Unpack[SummarizeKeywords]
+) -> Digest: ...
+@overload
+def summarize(
+    sources: "Sources",
+    *,
+    known: "Sources | None" = None,
+    each: Literal[False] = False,
+    **options: Unpack[SummarizeKeywords],
+) -> Summary: ...
+def summarize(
+    sources: "Sources", *, known: "Sources | None" = None, each: bool = False, **options: Unpack[SummarizeKeywords]
+) -> Summary | Digest:
+    """One summary of paths and `Document`s: `summarize(Path("docs"), order="neural", words=250)`.
+
+    `known` is what the reader has seen. With `each`, the result is a `Digest` with a story for every document.
+    """
+    from cohorder.pipeline.digest import digest_sources
     from cohorder.pipeline.summarize import summarize_sources
 
-    if any(options.get(name) for name in ("keep_first", "if_better", "lines")):
-        raise OptionError("keep_first, if_better and lines are for `order`, not `summarize`.")
-    return summarize_sources(sources, _settings(options, SummarizeKeywords, "summarize"))
+    settings = _summary_settings(options, each, "summarize")
+    return digest_sources(sources, known, settings) if each else summarize_sources(sources, known, settings)
+
+
+def digest(
+    sources: "Sources", *, known: "Sources | None" = None, each: bool = False, **options: Unpack[SummarizeKeywords]
+) -> Digest:
+    """The stories among mixed documents, the largest first, each with a summary of 100 words unless told otherwise."""
+    from cohorder.pipeline.digest import digest_sources, for_stories
+
+    return digest_sources(sources, known, for_stories(_summary_settings(options, each, "digest")))
 
 
 def order(
@@ -66,6 +93,12 @@ def fitness_feature(name: str, *, sign: int = 1, weight: float = 1.0) -> Callabl
         return measure
 
     return decorate
+
+
+def _summary_settings(given: Mapping[str, object], each: bool, function: str) -> Options:
+    if any(given.get(name) for name in ("keep_first", "if_better", "lines")):
+        raise OptionError(f"keep_first, if_better and lines are for `order`, not `{function}`.")
+    return replace(_settings(given, SummarizeKeywords, function), each=bool(each))
 
 
 def _settings(given: Mapping[str, object], keywords: type, function: str) -> Options:

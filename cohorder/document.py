@@ -1,6 +1,7 @@
 """Documents and the sentences cut from them."""
 
 import datetime
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -8,6 +9,7 @@ from typing import Literal
 from cohorder.errors import CohorderError
 
 SentenceKind = Literal["prose", "heading", "bullet"]
+_LONGEST_SINGLE_EVENT_DAYS = 2
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,7 @@ class Document:
     """One article. `date` may be given as a date, a datetime or an ISO string.
 
     `headings` are the lines of `text` that its file marked as headings or captions.
+    `pages` has the offset in `text` at which each page of a PDF starts.
     """
 
     text: str
@@ -22,14 +25,21 @@ class Document:
     date: datetime.date | None = None
     title: str | None = None
     headings: frozenset[str] = field(default=frozenset(), repr=False)
+    url: str | None = None
+    pages: tuple[int, ...] = field(default=(), repr=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):
             raise CohorderError(f"A document's text must be a string, not {type(self.text).__name__}.")
         object.__setattr__(self, "name", "" if self.name is None else str(self.name))
         object.__setattr__(self, "title", str(self.title) if self.title else None)
+        object.__setattr__(self, "url", str(self.url).strip() if self.url else None)
         if self.date is not None:
             object.__setattr__(self, "date", _as_date(self.date))
+
+    def page_at(self, offset: int) -> int | None:
+        """Counted from 1, as a PDF viewer does."""
+        return bisect_right(self.pages, offset) or None
 
 
 def _as_date(value: object) -> datetime.date:
@@ -66,11 +76,18 @@ class Sentence:
 
 @dataclass(frozen=True)
 class Corpus:
-    """Normalised documents with all their sentences, in source order."""
+    """Normalised documents with all their sentences, in source order. The reader has seen the `known` sentences."""
 
     documents: tuple[Document, ...]
     sentences: tuple[Sentence, ...]
     language: str
+    known: tuple[str, ...] = ()
+
+    @cached_property
+    def runs_for_days(self) -> bool:
+        """Whether the documents span so long that a word such as "today" needs its date."""
+        dates = [each.date for each in self.documents if each.date]
+        return bool(dates) and (max(dates) - min(dates)).days > _LONGEST_SINGLE_EVENT_DAYS
 
     def date_of(self, sentence: Sentence) -> datetime.date | None:
         return None if sentence.document is None else self.documents[sentence.document].date

@@ -1,5 +1,6 @@
 """The public functions' keywords, for editors and type checkers. None leaves the choice to cohorder."""
 
+import datetime
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TypedDict
@@ -51,3 +52,6 @@ class SummarizeKeywords(_OrderingKeywords, total=False):
     extractor: str | None
     query: str | None
     cite: bool
+    timeline: bool
+    since: str | datetime.date | None
+    until: str | datetime.date | None

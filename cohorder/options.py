@@ -1,6 +1,7 @@
 """Every option of summarize, order and score, with its default and its checks."""
 
 import codecs
+import datetime
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
@@ -28,6 +29,7 @@ LANGUAGES = (
     "ur", "vi", "zh",
 )  # fmt: skip
 DEFAULT_WORDS = 250
+DEFAULT_STORY_WORDS = 100
 DEFAULT_ENTITY_WEIGHT = 0.8
 
 _CHOICES = {
@@ -51,6 +53,10 @@ class Options:
     extractor: str = "lexrank"
     query: str | None = None
     cite: bool = False
+    timeline: bool = False
+    each: bool = False
+    since: str | None = None
+    until: str | None = None
 
     order: str = "neural"
     lines: bool = False
@@ -97,6 +103,7 @@ class Options:
             given["language"] = str(given["language"]).lower().replace("_", "-").partition("-")[0]
         if "preset" in given:
             given["preset"] = str(given["preset"]).lower()
+        given |= {name: _iso_date(name, given[name]) for name in ("since", "until") if name in given}
         given |= {name: str(value) for name, value in given.items() if isinstance(value, Path)}
         return cls(**given)
 
@@ -112,6 +119,8 @@ class Options:
         self._check_numbers()
         if sum(budget is not None for budget in (self.words, self.sentences, self.ratio)) > 1:
             raise OptionError("Give only one of --words, --sentences and --ratio.")
+        if self.since and self.until and self.since > self.until:
+            raise OptionError(f"--since {self.since} is after --until {self.until}.")
         if self.query is not None and not self.query.strip():
             raise OptionError("--query is empty.")
         if self.query and self.extractor not in ("lexrank", "mrmr"):
@@ -155,6 +164,13 @@ def changed_fields(settings: Any) -> dict[str, Any]:
 
 def _is_number(value: object) -> bool:
     return isinstance(value, int | float) and math.isfinite(value)
+
+
+def _iso_date(name: str, value: object) -> str:
+    try:
+        return datetime.datetime.fromisoformat(str(value).strip()).date().isoformat()
+    except ValueError:
+        raise OptionError(f"Cannot read --{name} {value}. Write the date as YYYY-MM-DD.") from None
 
 
 def _parse_fitness(text: str) -> dict[str, float | None]:

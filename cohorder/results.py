@@ -1,4 +1,4 @@
-"""What summarize, order and score return. `to_dict()` gives the JSON."""
+"""What summarize, digest, order and score return. `to_dict()` gives the JSON."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
@@ -9,14 +9,44 @@ from typing import Any
 class TextSentence:
     text: str
 
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+@dataclass(frozen=True)
+class Time:
+    """Words such as "today", by their offsets in the sentence. `date` is ISO; `shown` is for a reader."""
+
+    text: str
+    start: int
+    end: int
+    date: str
+    shown: str = field(default="", repr=False, compare=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"text": self.text, "start": self.start, "end": self.end, "date": self.date}
+
 
 @dataclass(frozen=True)
 class SummarySentence:
+    """`date`, `title` and `url` are its source's. `speaker` is who said it, in a transcript."""
+
     text: str
     source: str
     start: int
     end: int
     salience: float
+    date: str | None = None
+    title: str | None = None
+    url: str | None = None
+    page: int | None = None
+    section: str | None = None
+    speaker: str | None = None
+    first_person: bool = False
+    times: tuple[Time, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"times": [time.to_dict() for time in self.times]}
 
 
 @dataclass(frozen=True)
@@ -192,7 +222,9 @@ class Coverage:
 class Summary:
     """With `cite`, `citations` lists the sources in the order of their numbers.
 
-    `doubts` is None for the baseline extractors, which look for no faults.
+    `doubts` is None for the baseline extractors, which look for no faults. `title` is one of the sources'.
+    runs_for_days: the sources span more than two days. mixed: they tell several stories.
+    nothing_new: there are no sentences, because all were known or outside the dates asked for.
     """
 
     text: str
@@ -205,12 +237,65 @@ class Summary:
     citations: tuple[str, ...] = ()
     coverage: Coverage | None = None
     doubts: tuple[Doubt, ...] | None = None
+    title: str | None = None
+    timeline: bool = False
+    runs_for_days: bool = False
+    mixed: bool = False
+    nothing_new: bool = False
 
     def to_dict(self) -> dict[str, Any]:
         return _shared_fields(self, **({"citations": list(self.citations)} if self.citations else {})) | {
             "coverage": self.coverage and asdict(self.coverage),
             "doubts": None if self.doubts is None else [asdict(doubt) for doubt in self.doubts],
+            "title": self.title,
+            "mixed": self.mixed,
+            "nothing_new": self.nothing_new,
         }
+
+
+@dataclass(frozen=True)
+class Story:
+    """`sources` names all its documents, of which `copies` only repeat another."""
+
+    title: str
+    sources: tuple[str, ...]
+    first_date: str | None
+    last_date: str | None
+    summary: Summary
+    copies: int = 0
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "title": self.title,
+            "sources": list(self.sources),
+            "from": self.first_date,
+            "to": self.last_date,
+            "copies": self.copies,
+            "summary": self.summary.to_dict(),
+        }
+
+
+@dataclass(frozen=True)
+class Digest:
+    """The largest story comes first; or, with `each`, every document is a story, in the order given."""
+
+    stories: tuple[Story, ...]
+    each: bool = False
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(f"{story.title}\n{story.summary.text}".rstrip() for story in self.stories)
+
+    @property
+    def sentences(self) -> tuple[SummarySentence, ...]:
+        return tuple(sentence for story in self.stories for sentence in story.summary.sentences)
+
+    @property
+    def nothing_new(self) -> bool:
+        return all(story.summary.nothing_new for story in self.stories)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"stories": [story.to_dict() for story in self.stories]}
 
 
 def _shared_fields(result: Ordering | Summary, **own: Any) -> dict[str, Any]:
@@ -218,7 +303,7 @@ def _shared_fields(result: Ordering | Summary, **own: Any) -> dict[str, Any]:
         "text": result.text,
         "order": result.order,
         **own,
-        "sentences": [asdict(sentence) for sentence in result.sentences],
+        "sentences": [sentence.to_dict() for sentence in result.sentences],
         "scores": result.scores.to_dict(),
         "scores_before": result.scores_before.to_dict(),
         **result.report.explanation(),

@@ -16,8 +16,18 @@ def rows_by_id(path: Path) -> dict[str, Row]:
     return {row["id"]: row for row in read_rows(path, dict)}
 
 
+@cache
+def articles_by_id(path: Path) -> dict[str, Row]:
+    return {each["id"]: each for row in read_rows(path, dict) for each in row.get("documents", [row])}
+
+
 def joined(labels: Row, data: Path) -> Row:
+    if "articles" in labels:
+        articles = articles_by_id(data / f"{labels['file']}.jsonl.gz")
+        return labels | {"documents": [articles[each] for each in labels["articles"]]}
     rows = rows_by_id(data / f"{labels['file']}.jsonl.gz")
+    if "wrong_pages" in labels:
+        return rows[labels["id"]] | labels
     return with_extract(labels, rows[labels["id"]]) if "extract" in labels else with_sentences(labels, rows)
 
 

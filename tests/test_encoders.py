@@ -8,6 +8,7 @@ import torch
 from conftest import STORY
 
 from cohorder.analysis.embedding import load_embedder
+from cohorder.analysis.entailment import load_entailment
 from cohorder.analysis.pair_features import PairReader
 from cohorder.resources.hub import encoder_folder
 
@@ -42,6 +43,21 @@ def test_albert_equals_transformers(monkeypatch):
     states = output.last_hidden_state[0]
     expected = torch.cat([output.pooler_output[0], states[0], states[torch.tensor(encoding.type_ids) == 1].mean(dim=0)])
     assert torch.allclose(reader.features([(None, STORY[2]), (STORY[0], STORY[1])])[1], expected, atol=1e-3)
+
+
+def test_entailment_equals_transformers():
+    from transformers import RobertaForSequenceClassification
+
+    ours = load_entailment(CPU)
+    pair = (STORY[2], "The bakery burned down.")
+    library = RobertaForSequenceClassification.from_pretrained(encoder_folder("entailment"))
+    with torch.no_grad():
+        contradiction, entailment, _ = (
+            library(torch.tensor([ours.tokenizer.encode(*pair).ids])).logits[0].softmax(dim=0)
+        )
+    assert ours.chances([(STORY[0], STORY[4]), pair])[1] == pytest.approx(
+        [float(entailment), float(contradiction)], abs=2e-4
+    )
 
 
 def test_any_sentence_transformers_folder_can_embed():

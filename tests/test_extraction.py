@@ -53,7 +53,10 @@ def test_lead_takes_each_documents_opening():
 
 @pytest.mark.parametrize("order", ORDERS)
 def test_a_dependent_sentence_stays_after_its_neighbour(order):
-    lines = cohorder.summarize(SAMPLE, query="expects work months ambulance", words=150, order=order).text.split("\n")
+    # Without their dates, as the later reports overtake both of these sentences.
+    prose = [each for each in make_corpus(cohorder.read(SAMPLE), "en").sentences if each.kind == "prose"]
+    undated = [Document(" ".join(each.text for each in prose if each.document == at)) for at in range(5)]
+    lines = cohorder.summarize(undated, query="expects work months ambulance", words=150, order=order).text.split("\n")
     assert lines[lines.index("He expects the work to take about three months.") - 1].startswith("County engineer")
     asked = lines.index("She has also asked the county to station an ambulance on the north shore.")
     assert lines[asked - 1].startswith("Mayor Petra Halloran")

@@ -11,9 +11,13 @@ from conftest import SAMPLE, STORY, program
 # The page is loaded in a frame, so that it keeps its own ban on scripts and gets an exact width.
 PROBE = """<iframe src="page.html" style="width: %dpx; height: 800px; border: 0" onload="
 const page = this.contentDocument, all = (selector) => [...page.querySelectorAll(selector)];
+const folded = all('details:not([open]) .card').length === all('.card').length;
+const reading = page.documentElement.scrollWidth - page.documentElement.clientWidth;
+all('details').forEach((details) => { details.open = true; });
 const box = (element) => element.getBoundingClientRect();
 document.body.textContent = JSON.stringify({
-  overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
+  folded,
+  overflow: reading + page.documentElement.scrollWidth - page.documentElement.clientWidth,
   requests: this.contentWindow.performance.getEntriesByType('resource').length,
   lines: all('path').map((path) => [box(path).top, box(path).bottom]),
   before: all('.card.before p').map((card) => [box(card).top, box(card).bottom]),
@@ -48,6 +52,7 @@ def test_lines_join_each_sentences_two_places(run, tmp_path, width):
     )
     page = laid_out(tmp_path, width)
     assert (page["overflow"], page["requests"], page["marked"]) == (0, 0, after)
+    assert page["folded"]
     assert page["colours"] >= 3
     for place, (sentence, ends) in enumerate(zip(after, page["lines"], strict=True)):
         cards = sorted([page["before"][before.index(sentence)], page["after"][place]])

@@ -40,6 +40,11 @@ class Analyser:
         return choose_device(self._device_name)
 
     @property
+    def encoder(self) -> str:
+        """The hub encoder that our models for this language are built on."""
+        return "minilm" if self.language == "en" else "multilingual"
+
+    @property
     def embedder(self) -> "Embedder":
         return self._embedder(self._embedder_name)
 
@@ -83,9 +88,9 @@ class Analyser:
         return _recall(self._judgements, pairs, lambda new: self.judge.judge(new))
 
     def _embedder(self, name: str | None) -> "Embedder":
-        from cohorder.analysis.embedding import default_encoder, load_embedder
+        from cohorder.analysis.embedding import load_embedder
 
-        return load_embedder(name, default_encoder(self.language), self.device)
+        return load_embedder(name, self.encoder, self.device)
 
     def _embed(self, embedder: "Embedder", sentences: Sequence[str]) -> np.ndarray:
         if embedder.is_contextual:

@@ -31,10 +31,6 @@ class Embedder(Protocol):
     def embed(self, sentences: Sequence[str]) -> np.ndarray: ...
 
 
-def default_encoder(language: str) -> str:
-    return "minilm" if language == "en" else "multilingual"
-
-
 @cache
 def load_embedder(name: str | None, encoder: str, device: torch.device) -> Embedder:
     """`name` is `words`, a GloVe file, or a sentence-transformers model; `encoder` serves when it is None."""

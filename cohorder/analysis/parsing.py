@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from cohorder.analysis.words import terms, words
 from cohorder.errors import ResourceError
@@ -26,6 +26,8 @@ _INHERITING = {"compound", "conj", "appos", "flat", "flat:name", "pnc"}
 _INDEFINITE_PRONOUN = re.compile(r"(?:some|any|every|no)(?:one|body|thing)|none")
 _NO_TELLING_CAPITALS = {"de", "ar", "he", "hi", "zh", "ja", "ko", "fa", "ur", "th", "bn"}
 _parsing_lock = threading.Lock()
+
+Reading = TypeVar("Reading")
 
 
 class Role(IntEnum):
@@ -65,6 +67,14 @@ def parse(texts: Sequence[str], language: str, *, nouns: bool = True, names: boo
     # Without the zone the vocabulary grows with every new word; two threads must not be in it at once.
     with _parsing_lock, pipeline.memory_zone():
         return [_read(doc, lemma) for doc in pipeline.pipe(texts, disable=skipped, batch_size=64)]
+
+
+def read_english(texts: Sequence[str], read: Callable[[int, "Doc"], Reading]) -> list[Reading]:
+    """What `read` makes of each text's number and parse. A parse does not outlive the call."""
+    pipeline = _load("en")
+    with _parsing_lock, pipeline.memory_zone():
+        parses = pipeline.pipe(texts, disable=["attribute_ruler", "lemmatizer"], batch_size=64)
+        return [read(number, doc) for number, doc in enumerate(parses)]
 
 
 def pipeline_name(language: str) -> str | None:

@@ -50,6 +50,11 @@ def terms(text: str, language: str) -> list[str]:
     return [found for word in words(text) if (found := term(word))]
 
 
+def content_words(text: str, language: str) -> list[str]:
+    """In lower case, each once."""
+    return list(dict.fromkeys(word.lower() for word in words(text) if stem(word, language)))
+
+
 @cache
 def stop_words(language: str) -> frozenset[str]:
     """spaCy's list, read without importing spaCy, which takes seconds."""

@@ -29,6 +29,8 @@ class Ingredients:
         options = self.options
         names = ["flow"] if self.task == "score" else ["flow", "editor", "editor-multilingual"]
         weights = {name: fingerprint(shipped(name)) for name in names}
+        if self.task == "summarize":
+            weights["news"] = fingerprint(shipped("news"))
         if self.task != "score" and (options.order in SEARCHES or options.if_better):
             weights["sources"] = fingerprint(shipped("sources"))
             for name in [options.model] if options.model else ["base", "multilingual"]:

@@ -9,6 +9,7 @@ from cohorder.document import Corpus
 from cohorder.errors import CohorderError, ResourceError
 from cohorder.options import Options
 from cohorder.output.json import json_line
+from cohorder.pipeline.inbox import corpus_of, within_dates
 from cohorder.pipeline.order import order_texts
 from cohorder.pipeline.score import score_texts
 from cohorder.pipeline.summarize import summarize_corpora
@@ -84,6 +85,11 @@ def _corpus(row: Row, options: Options) -> Corpus:
     return make_corpus(row_documents(row, options), options.language)
 
 
+def _corpus_to_summarize(row: Row, options: Options) -> Corpus:
+    documents = row_documents(row, options)
+    return corpus_of(within_dates(documents, options), (), options.language) if documents else _corpus(row, options)
+
+
 def _text(row: Row, options: Options) -> Text:
     return make_text(row_input(row), options)
 
@@ -93,7 +99,7 @@ def _text_with_sources(row: Row, options: Options) -> Text:
 
 
 _TASKS: dict[str, tuple[Callable[[Row, Options], Any], Callable[[Any, Options], Sequence[Any]]]] = {
-    "summarize": (_corpus, summarize_corpora),
+    "summarize": (_corpus_to_summarize, summarize_corpora),
     "order": (_text_with_sources, order_texts),
     "score": (_text, score_texts),
 }

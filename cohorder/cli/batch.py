@@ -22,13 +22,14 @@ class Task(StrEnum):
 
 _NOT_FOR = {
     Task.SUMMARIZE: (*shared.RESPECTING, *shared.LINES, *shared.MOVING),
-    Task.ORDER: shared.EXTRACTING,
-    Task.SCORE: (*shared.EXTRACTING, *shared.ORDERING, *shared.RESPECTING, *shared.MOVING),
+    Task.ORDER: (*shared.EXTRACTING, *shared.DATING),
+    Task.SCORE: (*shared.EXTRACTING, *shared.DATING, *shared.ORDERING, *shared.RESPECTING, *shared.MOVING),
 }
 
 
 @shared.takes(
     shared.EXTRACTING,
+    shared.DATING,
     shared.LINES,
     shared.MOVING,
     shared.RESPECTING,

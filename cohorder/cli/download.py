@@ -14,7 +14,8 @@ def download(
     names: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[NAME...]", help="base, large, flow, multilingual, minilm, albert or spacy; all by default."
+            metavar="[NAME...]",
+            help="base, large, flow, multilingual, minilm, albert, entailment or spacy; all by default.",
         ),
     ] = None,
     **given: Any,

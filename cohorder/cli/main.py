@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from cohorder.cli import batch, download, evaluate, texts, train
+from cohorder.cli import batch, download, evaluate, summaries, texts, train
 from cohorder.cli.terminal import say
 from cohorder.errors import CohorderError, OptionError
 from cohorder.version import VERSION
@@ -55,7 +55,15 @@ app = typer.Typer(
     no_args_is_help=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (texts.summarize, texts.order, texts.score, batch.batch, train.train, download.download):
+for command in (
+    summaries.summarize,
+    summaries.digest,
+    texts.order,
+    texts.score,
+    batch.batch,
+    train.train,
+    download.download,
+):
     app.command()(command)
 app.add_typer(evaluate.app, name="evaluate")
 
@@ -76,6 +84,7 @@ def root(
 
     \b
     cohorder summarize articles/
+    cohorder digest inbox/
     cohorder order --ga < summary.txt
     cohorder score summary.txt --explain
     """

@@ -11,6 +11,7 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from cohorder import options as known
+from cohorder.cli.destination import check_output, choose_format
 from cohorder.errors import OptionError
 from cohorder.options import OPTION_NAMES, Options
 from cohorder.output import FORMATS
@@ -60,13 +61,35 @@ def options_from(given: dict[str, Any], **overrides: Any) -> Options:
     return Options.of(**chosen | {"order": next(iter(orders), None)} | overrides)
 
 
+def settings(given: dict[str, Any], inputs: list[Path], *, has_one_page: bool = True) -> tuple[Options, str]:
+    """The options and the format's name, once -o is known to be safe. One result's page shows its explanation."""
+    options = options_from(given)
+    check_output(given["output"], inputs)
+    format_name = choose_format(given["format"], given["output"])
+    return options_from(given, explain=True) if format_name == "html" and has_one_page else options, format_name
+
+
 EXTRACTING = (
-    option("words", int, f"The most words; {known.DEFAULT_WORDS} by default.", "N"),
+    option(
+        "words",
+        int,
+        f"The most words; {known.DEFAULT_WORDS} by default, or {known.DEFAULT_STORY_WORDS} for a digest's story.",
+        "N",
+    ),
     option("sentences", int, "A number of sentences instead.", "N"),
     option("ratio", float, "A share of the sources' sentences instead.", "R"),
     option("extractor", str, "How sentences are chosen; lexrank by default.", "NAME", choices=known.EXTRACTORS),
-    option("query", str, "Focus the summary on these words.", "TEXT"),
+    option("query", str, "Focus the summary on this subject or question.", "TEXT"),
     option("cite", bool, "Number each sentence with its source."),
+)
+DATING = (
+    option("timeline", bool, 'In date order, with the date of each sentence and of words such as "today".'),
+    option("since", str, "Only documents of this date or later.", "YYYY-MM-DD"),
+    option("until", str, "Only documents of this date or earlier.", "YYYY-MM-DD"),
+)
+BRIEFING = (
+    option("known", list[Path], "What the reader has seen: documents or an earlier summary; repeatable.", "PATH"),
+    option("each", bool, "A summary of each document, under its title."),
 )
 ORDERING = (
     option("order", str, "How sentences are ordered; neural by default.", "NAME", choices=known.ORDERS),

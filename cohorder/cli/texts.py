@@ -1,4 +1,4 @@
-"""The commands summarize, order and score."""
+"""The commands order and score."""
 
 import math
 import sys
@@ -8,39 +8,16 @@ from typing import Annotated, Any
 import typer
 
 from cohorder.cli import shared
-from cohorder.cli.destination import check_output, check_rewrite, choose_format, deliver, is_among
+from cohorder.cli.comments import comment_on
+from cohorder.cli.destination import check_rewrite, choose_format, deliver, is_among
 from cohorder.cli.terminal import reporting, say
 from cohorder.errors import OptionError, require_choice
-from cohorder.options import METRICS, Options
+from cohorder.options import METRICS
 from cohorder.output import render, wording
 from cohorder.reporting import notice
-from cohorder.results import Ordering, Score, Summary
+from cohorder.results import Score
 
 _STANDARD_INPUT = Path("-")
-
-
-@shared.takes(shared.EXTRACTING, shared.ORDERING, shared.SCORING, shared.EXPLAINING, shared.WRITING, shared.RUNNING)
-def summarize(
-    paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", help="Files, folders, or - for standard input.", readable=False)
-    ],
-    **given: Any,
-) -> None:
-    """Write one summary of all the documents.
-
-    \b
-    cohorder summarize articles/ --words 150 --cite
-    cohorder summarize report.pdf notes.md --query "flood defences"
-    cohorder summarize articles/ -o summary.html
-    """
-    options, format_name = _settings(given, paths)
-    with reporting(given["quiet"]):
-        from cohorder.pipeline.summarize import summarize_sources
-
-        summary = summarize_sources(paths, options)
-        deliver(render(summary, format_name), given["output"])
-        _comment_on(summary, format_name, given["explain"])
-        notice("\n".join(wording.closing_lines(summary)))
 
 
 @shared.takes(
@@ -74,7 +51,7 @@ def order(
     if file in (None, _STANDARD_INPUT) and sys.stdin is not None and sys.stdin.isatty():
         say(f"{context.get_usage()}\nGive a FILE, or pipe text in. `cohorder order --help` has examples.")
         raise typer.Exit(2)
-    options, format_name = _settings(given, sources or [])
+    options, format_name = shared.settings(given, sources or [])
     file, output = file or _STANDARD_INPUT, given["output"]
     with reporting(given["quiet"]):
         from cohorder.pipeline.order import order_texts
@@ -89,7 +66,7 @@ def order(
         if is_among(output, [file]):
             check_rewrite(output, options.encoding, rendered)
         deliver(rendered, output)
-        _comment_on(ordering, format_name, given["explain"])
+        comment_on(ordering, format_name, given["explain"])
         for line in wording.order_lines(ordering, options):
             notice(line)
 
@@ -112,7 +89,7 @@ def score(
     cohorder summarize articles/ | cohorder score --lines -
     """
     floors = list(map(_parse_floor, fail_under or ()))
-    options, format_name = _settings(given | {"metric": [*(given["metric"] or ()), *dict(floors)]}, files)
+    options, format_name = shared.settings(given | {"metric": [*(given["metric"] or ()), *dict(floors)]}, files)
     with reporting(given["quiet"]):
         from cohorder.pipeline.score import score_texts
         from cohorder.pipeline.texts import read_text
@@ -126,24 +103,6 @@ def score(
     if failures := [failure for each in scores for failure in _failures(each, floors)]:
         say("\n".join(failures))
         raise typer.Exit(1)
-
-
-def _settings(given: dict[str, Any], inputs: list[Path]) -> tuple[Options, str]:
-    options = shared.options_from(given)
-    check_output(given["output"], inputs)
-    format_name = choose_format(given["format"], given["output"])
-    return shared.options_from(given, explain=True) if format_name == "html" else options, format_name
-
-
-def _comment_on(result: Summary | Ordering, format_name: str, explain: bool) -> None:
-    if explain and format_name in ("text", "markdown"):
-        from cohorder.output.text import explain_change
-
-        say("\n" + explain_change(result.report))
-    if len(result.sentences) == 1:
-        notice("One sentence has no order, and no coherence to score.")
-    elif result.report.after.transitions and (isinstance(result, Ordering) or explain):
-        notice(wording.change_line(result))
 
 
 def _parse_floor(text: str) -> tuple[str, float]:

@@ -12,7 +12,7 @@ from cohorder.draft import Risk
 from cohorder.extraction.surroundings import junk_in_context
 
 _AS_GOOD = 0.05
-_DOUBTFUL = 0.5
+DOUBTFUL = 0.5
 # Reports of one event are often dated a day apart.
 _SAME_NEWS_DAYS = 1
 
@@ -32,11 +32,17 @@ class Chances(NamedTuple):
 class Risks:
     """`sentences` are those of `review`, in source order. `told` lists, by index, the sentences so far.
 
-    `is_cut` marks those that are stranded wherever they stand.
+    `is_cut` marks those that are stranded wherever they stand. `by_date` says that the order will be by date.
     """
 
     def __init__(
-        self, sentences: Sequence[Sentence], review: Review, corpus: Corpus, is_cut: np.ndarray | bool = False
+        self,
+        sentences: Sequence[Sentence],
+        review: Review,
+        corpus: Corpus,
+        is_cut: np.ndarray | bool = False,
+        *,
+        by_date: bool = False,
     ) -> None:
         self.sentences, self.review, self.is_cut = sentences, review, is_cut
         self.junk = junk_in_context(sentences, review, corpus.language)
@@ -45,11 +51,13 @@ class Risks:
         self.same = np.where(texts[:, None] == texts[None], 1.0, review.same)
 
         days = np.array([date.toordinal() if (date := corpus.date_of(each)) else np.nan for each in sentences])
-        self.is_later_news = days[None] - days[:, None] > _SAME_NEWS_DAYS
+        self.days, self.is_later_news = days, days[None] - days[:, None] > _SAME_NEWS_DAYS
+        turns = np.nan_to_num(days, nan=np.inf)
+        is_later = turns[None] > turns[:, None] if by_date else self.is_later_news
         documents = np.array([each.document for each in sentences])
         is_further_down = np.triu(documents[:, None] == documents[None])
         # Counting on these would tie the summary to an order that runs against its sources.
-        self.introduces = review.introduces * ~(self.is_later_news | is_further_down)[:, None]
+        self.introduces = review.introduces * ~(is_later | is_further_down)[:, None]
 
     def after(self, told: Sequence[int]) -> Chances:
         is_led = self.follows & (np.arange(len(self.follows)) - 1 == (told[-1] if told else -2))
@@ -62,7 +70,7 @@ class Risks:
 
     def likely(self, index: int, told: Sequence[int]) -> Risk | None:
         chances = {kind: each[index] for kind, each in self.after(told)._asdict().items()}
-        kind = next((kind for kind, chance in chances.items() if chance > _DOUBTFUL), None)
+        kind = next((kind for kind, chance in chances.items() if chance > DOUBTFUL), None)
         if kind == "unintroduced":
             return Risk(kind, word=self.review.referents[index][self._unknown(told)[index].argmax()])
         if kind == "repeat":

@@ -10,7 +10,6 @@ from cohorder.analysis.vectors import likeness_to_the_rest, unit_rows
 from cohorder.extraction.candidates import Candidates
 from cohorder.extraction.lexrank import lexrank
 from cohorder.options import Options
-from cohorder.reporting import notice
 
 POSITION_DECAY = 0.8
 _STRAY = 0.35
@@ -18,10 +17,10 @@ _QUERY_SHARE = 0.85
 
 
 class Salience:
-    """Each method gives a figure for every candidate, of which the highest is 1."""
+    """Each method gives a figure for every candidate, of which the highest is 1. `relevance` is to a query."""
 
-    def __init__(self, candidates: Candidates, options: Options) -> None:
-        self.candidates, self.options = candidates, options
+    def __init__(self, candidates: Candidates, options: Options, relevance: np.ndarray) -> None:
+        self.candidates, self.options, self.relevance = candidates, options, relevance
 
     def rough(self) -> np.ndarray:
         """Before the editor has read anything."""
@@ -45,7 +44,8 @@ class Salience:
         return 1 / depth if self.options.extractor == "lead" else self._walk(depth**-POSITION_DECAY)
 
     def _walk(self, prior: np.ndarray) -> np.ndarray:
-        return lexrank(self.candidates.space.vectors, prior * self._belonging)
+        chapters = np.where(self.candidates.chapter_weights > 0, self.candidates.chapter_weights, 1)
+        return lexrank(self.candidates.space.vectors, prior * self._belonging * chapters)
 
     @cached_property
     def _belonging(self) -> np.ndarray:
@@ -60,15 +60,6 @@ class Salience:
 
     def _focused(self, salience: np.ndarray) -> np.ndarray:
         return scaled(_QUERY_SHARE * self.relevance + (1 - _QUERY_SHARE) * scaled(salience))
-
-    @cached_property
-    def relevance(self) -> np.ndarray:
-        """A walk that restarts at the sentences which match the query (Otterbacher et al. 2005); or else zeros."""
-        space, query = self.candidates.space, self.options.query
-        matches = space.vectors @ space.embed([query or ""]).toarray()[0]
-        if query and not matches.any():
-            notice(f"No sentence has a content word of the query {query!r}, so the summary is a general one.")
-        return scaled(lexrank(space.vectors, matches, damping=0.3)) if matches.any() else matches
 
 
 def scaled(salience: np.ndarray) -> np.ndarray:

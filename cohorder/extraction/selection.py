@@ -7,6 +7,7 @@ import numpy as np
 
 from cohorder.draft import Risk
 from cohorder.extraction.budget import Budget
+from cohorder.extraction.currency import Currency
 from cohorder.extraction.planning import best_plan
 from cohorder.extraction.repetition import Said
 from cohorder.extraction.risks import Risks
@@ -19,6 +20,7 @@ class Part:
 
     indices: list[int]
     risks: Risks
+    currency: Currency | None = None
     plan: list[int] = field(default_factory=list)
 
     def told_before(self, member: int) -> list[int]:
@@ -44,6 +46,10 @@ class Selection:
         # Sources too short to choose from are better told with a doubt than not at all.
         if not self.budget.in_words or self._room > self.budget.amount / 3:
             self._make_up()
+        for part in self.parts:
+            for member in part.plan:
+                if part.currency and part.currency.misleads(member, part.plan):
+                    self.chosen[part.indices[member]] = Risk("outdated")
 
     def bonds(self) -> list[tuple[int, int]]:
         return [
@@ -60,22 +66,22 @@ class Selection:
         ]
 
     def _plan(self, part: Part, costs: np.ndarray, room: int) -> None:
-        worth = Worth(self.brief, part.indices, part.risks, opens=not self.chosen)
+        worth = Worth(self.brief, part.indices, part.risks, part.currency, opens=not self.chosen)
         is_said = np.array([self._said.has_the_words_of(index) for index in part.indices])
         for member in best_plan(lambda told: np.where(is_said, -np.inf, worth.after(told)), costs, room, self.settings):
             self._take(part, member, part.plan)
 
     def _make_up(self) -> None:
         """The last resorts: a sentence that takes something as known; then, only to reach a number of sentences or to
-        say anything at all, one that is stranded, and a look-alike with a detail of its own.
+        say anything at all, one that is stranded or out of date, and a look-alike with a detail of its own.
         """
         waiting = [(part, member) for part in self.parts for member in range(len(part.indices))]
-        # Sources that seem to hold nothing but junk still get a summary.
-        waiting = [each for each in waiting if each[0].risks.review.junk[each[1]] <= self.settings.most_junk] or waiting
+        news = [each for each in waiting if each[0].risks.review.junk[each[1]] <= self.settings.most_junk]
+        # Sources that seem to hold nothing but junk still get a summary, unless the rest is known.
+        waiting = news if news or self.brief.candidates.corpus.known else waiting
         waiting.sort(key=lambda each: -self.brief.salience[each[0].indices[each[1]]])
-        self._take_all(
-            waiting, lambda part, member: not (self._is_stranded(part, member) or self._repeats(part, member))
-        )
+        faults = (self._is_stranded, self._is_outdated, self._repeats)
+        self._take_all(waiting, lambda part, member: not any(has_fault(part, member) for has_fault in faults))
         if not (self.budget.in_words and self.chosen):
             self._take_all(waiting, lambda part, member: not self._repeats(part, member))
         if not self.budget.in_words:
@@ -92,6 +98,9 @@ class Selection:
 
     def _is_stranded(self, part: Part, member: int) -> bool:
         return part.risks.after(part.told_before(member)).stranded[member] > self.settings.most_stranded
+
+    def _is_outdated(self, part: Part, member: int) -> bool:
+        return bool(part.currency and part.currency.misleads(member, part.plan, self.settings.most_outdated))
 
     def _fits(self, part: Part, member: int) -> bool:
         return part.indices[member] not in self.chosen and self.budget.cost(part.risks.sentences[member]) <= self._room

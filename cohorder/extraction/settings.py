@@ -1,4 +1,4 @@
-"""How a summary is planned. benchmarks/planning.py moves each of these in turn, and shows what that does."""
+"""How a summary is planned. In benchmarks/, planning.py, running.py and queries.py move these in turn."""
 
 from dataclasses import dataclass
 
@@ -12,11 +12,16 @@ class Settings:
     full: the share of a budget past which nothing counts as unused.
     opening: the gain from a first sentence that says what happened. key_fact: from a sentence that tells a key fact.
     new_day: from the main news of a report dated days from all that are used so far.
+    outcome: from telling how a story ended. outcome_first: the share of the opening's gain that this forfeits.
+    new_chapter: from a long document's chapter that is not yet used. finding: from its result or conclusion.
     query: from the best match with `--query`.
+    outdated: the cost of a claim that a later report overtakes. updated: the share given back in a timeline that has
+    the later one. needs_date: the cost of a word such as "today" where its date may not be shown.
     prior: the power of the editor's `key` in LexRank's prior.
     consensus: how fast a word pair's weight grows with the sentences and documents that have it.
     quotation, told_again: what word pairs count for inside a quotation, and when the summary has them already.
-    most_junk, most_stranded, most_repeat: a sentence likelier to have that fault is left out even if there is room.
+    most_junk, most_stranded, most_repeat, most_outdated, most_retold: a sentence likelier to have that fault is left
+    out even if there is room.
     least_bond, least_prerequisite: two sentences are tied if a fault is otherwise likelier than this.
     shortlist, beam: how many sentences the editor reads, and how many plans of each length are kept.
     """
@@ -27,8 +32,15 @@ class Settings:
     full: float = 0.97
     opening: float = 3.0
     key_fact: float = 0.35
-    new_day: float = 1.5
-    query: float = 4.0
+    new_day: float = 0.75
+    outcome: float = 3.0
+    outcome_first: float = 0.5
+    new_chapter: float = 0.8
+    finding: float = 1.5
+    outdated: float = 8.0
+    updated: float = 0.6
+    needs_date: float = 0.8
+    query: float = 8.0
     prior: float = 1.0
     consensus: float = 0.7
     quotation: float = 4.0
@@ -36,6 +48,8 @@ class Settings:
     most_junk: float = 0.7
     most_stranded: float = 0.8
     most_repeat: float = 0.5
+    most_outdated: float = 0.5
+    most_retold: float = 0.5
     least_bond: float = 0.02
     least_prerequisite: float = 0.1
     shortlist: int = 100

@@ -10,19 +10,26 @@ from cohorder.extraction.candidates import Candidates
 
 _CHOICES_A_SENTENCE = 3
 _FURTHER_CONSIDERED = 900
+_LATEST_REPORTS, _LEAD_SENTENCES = 3, 3
 # The editor compares every pair, so a long summary's shortlist is read in parts.
 _LARGEST_PART = 160
 
 
-def shortlist(
-    candidates: Candidates, ranked: Sequence[int], salience: np.ndarray, budget: Budget, least: int
-) -> list[int]:
-    """Of `ranked`, best first, those with much salience and little likeness to each other, in source order.
+def shortlist_size(candidates: Candidates, ranked: Sequence[int], budget: Budget, least: int) -> int:
+    """`least`, or more for a long summary."""
+    return max(least, _CHOICES_A_SENTENCE * budget.sentences_held(candidates.at(ranked[:least])))
 
-    There are `least` of them, or more for a long summary.
-    """
-    expected = budget.sentences_held([candidates.sentences[index] for index in ranked[:least]])
-    size = max(least, _CHOICES_A_SENTENCE * expected)
+
+def with_latest_leads(candidates: Candidates, salience: np.ndarray) -> np.ndarray:
+    """The last reports' openings are always read: an outcome is told once, so it has little salience."""
+    dated = sorted((each.date, number) for number, each in enumerate(candidates.corpus.documents) if each.date)
+    latest = [number for date, number in dated[-_LATEST_REPORTS:] if date > dated[0][0]]
+    is_latest = np.isin([each.document or 0 for each in candidates.sentences], latest)
+    return np.maximum(salience, 0.9 * (is_latest & (candidates.places < _LEAD_SENTENCES)))
+
+
+def shortlist(candidates: Candidates, ranked: Sequence[int], salience: np.ndarray, size: int) -> list[int]:
+    """Of `ranked`, best first, those with much salience and little likeness to each other, in source order."""
     if len(ranked) <= size:
         return sorted(ranked)
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from importlib import import_module
 
-from cohorder.results import Ordering, Score, Summary
+from cohorder.results import Digest, Ordering, Score, Summary
 
 FORMATS = ("text", "json", "markdown", "html")
-Result = Summary | Ordering | Sequence[Score]
+Result = Summary | Digest | Ordering | Sequence[Score]
 
 
 def render(result: Result, format_name: str) -> str:

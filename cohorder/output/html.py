@@ -8,10 +8,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it import MarkdownIt
 
 from cohorder.characters import printable
-from cohorder.output import Result, wording
-from cohorder.output.markdown import paragraphs
+from cohorder.output import Result, briefing, wording
 from cohorder.reading.formats.markdown import front_matter
-from cohorder.results import Ordering, Score, Summary, Transition
+from cohorder.results import Digest, Ordering, Score, Summary, Transition
 
 _COLOURS = 8
 
@@ -34,14 +33,22 @@ def render(result: Result) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(
-        cards=cards, chain_colours=chain_colours, wording=wording, paragraphs=paragraphs, from_markdown=from_markdown
-    )
-    if isinstance(result, Summary | Ordering):
-        page = environment.get_template("change.html").render(result=result, is_summary=isinstance(result, Summary))
-    else:
-        page = environment.get_template("scores.html").render(scores=list(result))
-    return printable(page) + "\n"
+    environment.globals.update(cards=cards, chain_colours=chain_colours, wording=wording)
+    environment.globals.update(paragraphs=briefing.paragraphs, from_markdown=from_markdown)
+    template, values = _page(result)
+    return printable(environment.get_template(template).render(values)) + "\n"
+
+
+def _page(result: Result) -> tuple[str, dict[str, object]]:
+    if isinstance(result, Summary):
+        return "summary.html", {"briefing": briefing.of_summary(result)}
+    if isinstance(result, Digest):
+        title, byline = briefing.digest_heading(result)
+        stories = list(map(briefing.of_story, result.stories))
+        return "digest.html", {"title": title, "byline": byline or briefing.NOTHING_NEW, "briefings": stories}
+    if isinstance(result, Ordering):
+        return "change.html", {"result": result}
+    return "scores.html", {"scores": list(result)}
 
 
 def from_markdown(markdown: str) -> str:

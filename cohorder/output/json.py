@@ -5,11 +5,11 @@ from typing import Any
 
 from cohorder.characters import CONTROL
 from cohorder.output import Result
-from cohorder.results import Ordering, Summary
+from cohorder.results import Digest, Ordering, Summary
 
 
 def render(result: Result) -> str:
-    results = [result] if isinstance(result, Summary | Ordering) else result
+    results = [result] if isinstance(result, Summary | Digest | Ordering) else result
     return "".join(json_line(each.to_dict()) for each in results)
 
 

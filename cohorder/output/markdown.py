@@ -1,35 +1,27 @@
-"""Markdown: prose in paragraphs, scores in tables."""
+"""Markdown: a briefing under its title, prose in paragraphs, scores in tables."""
 
 from collections.abc import Sequence
 
-from cohorder.characters import count_words, escape_markdown
-from cohorder.output import Result, wording
-from cohorder.results import Ordering, Report, Score, Summary
-
-_LONGEST_PARAGRAPH = 120
+from cohorder.characters import escape_markdown
+from cohorder.output import Result, briefing, wording
+from cohorder.output.briefing import Briefing
+from cohorder.pipeline.telling import Told
+from cohorder.results import Digest, Ordering, Score, Summary
 
 
 def render(result: Result) -> str:
-    if not isinstance(result, Summary | Ordering):
-        blocks = [table(wording.score_rows(list(result))), escape_markdown(wording.legend(result[0]))]
-        for score in result:
-            if score.explained:
-                blocks += [f"## {escape_markdown(score.source or 'Text')}", *_explanation(score)]
-        return "\n\n".join(blocks) + "\n"
-
-    if isinstance(result, Ordering) and result.markdown is not None:
+    if isinstance(result, Summary):
+        blocks = _briefing(briefing.of_summary(result), "#")
+    elif isinstance(result, Digest):
+        blocks = _digest(result)
+    elif not isinstance(result, Ordering):
+        blocks = _scores(result)
+    elif result.markdown is not None:
         return result.markdown
-
-    sentences = [escape_markdown(sentence.text) for sentence in result.sentences]
-    sources = []
-    if isinstance(result, Summary) and result.citations:
-        numbers = [result.citations.index(sentence.source) + 1 for sentence in result.sentences]
-        sentences = [f"{sentence} \\[{number}\\]" for sentence, number in zip(sentences, numbers, strict=True)]
-        sources = [
-            "\n".join(f"{number}. {escape_markdown(line)}" for number, line in enumerate(wording.references(result), 1))
-        ]
-    blocks = [" ".join(sentences[start:end]) for start, end in paragraphs(result.report)] + sources
-    return "\n\n".join(blocks) + "\n"
+    else:
+        sentences = [escape_markdown(sentence.text) for sentence in result.sentences]
+        blocks = [" ".join(sentences[start:end]) for start, end in briefing.paragraphs(result.report)]
+    return "\n\n".join(filter(None, blocks)) + "\n"
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:
@@ -37,27 +29,43 @@ def table(rows: Sequence[Sequence[str]]) -> str:
     return "\n".join([header, "|" + "---|" * len(rows[0]), *body])
 
 
-def paragraphs(report: Report) -> list[tuple[int, int]]:
-    """Spans of sentences. A long one is cut where the topic turns most, but not before a dependent sentence."""
-    from cohorder.analysis.dependence import dependence
+def _digest(digest: Digest) -> list[str]:
+    title, byline = briefing.digest_heading(digest)
+    stories = [block for story in digest.stories for block in _briefing(briefing.of_story(story), "##")]
+    return [f"# {title}", byline and f"*{byline}*", *(stories or [briefing.NOTHING_NEW])]
 
-    score = report.after
-    texts = [sentence.text for sentence in score.sentences]
 
-    def hold(cut: int) -> float:
-        step = score.transitions[cut - 1]
-        depends = cut in report.bonded or (score.language == "en" and dependence(texts[cut]) is not None)
-        return step.cosine + 0.3 * step.entity_overlap + depends
+def _briefing(laid_out: Briefing, level: str) -> list[str]:
+    # A number sign at a heading's end would be taken for its closing mark.
+    title = escape_markdown(laid_out.title).replace(" #", " \\#")
+    is_cited = len(laid_out.sources) > 1
+    listed = []
+    for number, source in enumerate(laid_out.sources, 1):
+        name = escape_markdown(source.name)
+        details = f" ({escape_markdown(source.details)})" if source.details else ""
+        listed.append(f"{number}. {f'[{name}]({source.link})' if source.link else name}{details}")
+    return [
+        f"{level} {title}",
+        laid_out.byline and f"*{laid_out.byline}*",
+        *(_paragraph(each, is_cited or bool(laid_out.summary.citations)) for each in laid_out.paragraphs),
+        laid_out.remark,
+        "**Sources**" if listed else "",
+        "\n".join(listed),
+    ]
 
-    spans, pending = [], [(0, len(texts))]
-    while pending:
-        start, end = pending.pop()
-        if end - start < 4 or sum(map(count_words, texts[start:end])) <= _LONGEST_PARAGRAPH:
-            spans.append((start, end))
-        else:
-            cut = min(range(start + 2, end - 1), key=hold)
-            pending += [(cut, end), (start, cut)]
-    return spans
+
+def _paragraph(told: Sequence[Told], is_cited: bool) -> str:
+    sentences = [f"{each.words} {each.citation}" if is_cited or each.where else each.words for each in told]
+    date = f"**{told[0].date}:** " if told[0].date else ""
+    return date + " ".join(map(escape_markdown, sentences))
+
+
+def _scores(scores: Sequence[Score]) -> list[str]:
+    blocks = [table(wording.score_rows(list(scores))), escape_markdown(wording.legend(scores[0]))]
+    for score in scores:
+        if score.explained:
+            blocks += [f"## {escape_markdown(score.source or 'Text')}", *_explanation(score)]
+    return blocks
 
 
 def _explanation(score: Score) -> list[str]:

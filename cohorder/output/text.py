@@ -5,29 +5,47 @@ import shutil
 from collections.abc import Sequence
 
 from cohorder.characters import one_line
-from cohorder.output import Result, wording
-from cohorder.results import Ordering, Report, Score, Summary
+from cohorder.output import Result, briefing, wording
+from cohorder.pipeline.telling import summary_text
+from cohorder.results import Digest, Ordering, Report, Score, Story, Summary
 
 
-def render(result: Result) -> str:
+def render(result: Result, *, for_reader: bool = False) -> str:
+    """`for_reader` adds the dates and speakers that a program gets only by asking."""
     if isinstance(result, Summary):
-        cited = [f"[{number}] {line}" for number, line in enumerate(wording.references(result), 1)]
-        lines = [*map(one_line, result.text.split("\n")), *([""] if cited else []), *cited]
+        lines = _summary(result, for_reader)
+    elif isinstance(result, Digest):
+        lines = [line for story in result.stories for line in ["", *_story(story, for_reader or result.each)]][1:]
     elif isinstance(result, Ordering):
         lines = [one_line(sentence.text) for sentence in result.sentences]
-    elif len(result) == 1:
-        values = result[0].scores.to_dict().items()
+    else:
+        lines = _scores(result)
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _summary(summary: Summary, for_reader: bool) -> list[str]:
+    cited = [f"[{number}] {line}" for number, line in enumerate(wording.references(summary), 1)]
+    told = summary_text(summary, for_reader=for_reader).split("\n") if summary.sentences else []
+    return [*map(one_line, told), *([""] if cited else []), *cited]
+
+
+def _story(story: Story, for_reader: bool) -> list[str]:
+    facts = "; ".join(briefing.story_facts(story))
+    heading = briefing.story_title(story) + (f" ({facts})" if facts else "")
+    return [heading, *(_summary(story.summary, for_reader) or [briefing.remark(story.summary)])]
+
+
+def _scores(scores: Sequence[Score]) -> list[str]:
+    if len(scores) == 1:
+        values = scores[0].scores.to_dict().items()
         lines = aligned([(name, wording.figure(value), f"({wording.MEANINGS[name]})") for name, value in values])
     else:
-        lines = [*aligned(wording.score_rows(list(result))), "", wording.legend(result[0])]
-    if not isinstance(result, Summary | Ordering):
-        named = len(result) > 1
-        lines += [
-            f"\n{one_line(each.source or '') + chr(10) if named else ''}{explain_score(each)}".rstrip()
-            for each in result
-            if each.explained
-        ]
-    return "\n".join(lines) + "\n"
+        lines = [*aligned(wording.score_rows(list(scores))), "", wording.legend(scores[0])]
+    for score in scores:
+        if score.explained:
+            name = f"{one_line(score.source or '')}\n" if len(scores) > 1 else ""
+            lines.append(f"\n{name}{explain_score(score)}".rstrip())
+    return lines
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> list[str]:

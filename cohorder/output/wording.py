@@ -3,7 +3,7 @@
 from cohorder.characters import one_line
 from cohorder.options import SEARCHES, Options
 from cohorder.reporting import counted
-from cohorder.results import Coverage, Ordering, Report, Score, Summary
+from cohorder.results import Coverage, Digest, Ordering, Report, Score, Summary
 
 MEANINGS = {
     "coherence": "names and topic shared by neighbours, blind to direction",
@@ -66,6 +66,14 @@ def closing_lines(summary: Summary) -> list[str]:
         if value is not None
     ]
     return [*lines, " ".join(f"{fact}." for fact in [*facts, ", ".join(scores)] if fact)]
+
+
+def digest_line(digest: Digest) -> str:
+    doubts = sum(len(story.summary.doubts or ()) for story in digest.stories)
+    documents = counted(sum(len(story.sources) for story in digest.stories), "document")
+    stories = f"{len(digest.stories):,} {'story' if len(digest.stories) == 1 else 'stories'}"
+    done = f"Summarized {documents}." if digest.each else f"Found {stories} in {documents}."
+    return f"{done} {counted(doubts, 'sentence')} to check, which HTML and JSON point out." if doubts else done
 
 
 def _sources_used(coverage: Coverage) -> str:

@@ -5,6 +5,7 @@ import io
 import re
 import sys
 import zlib
+from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import BinaryIO
 
@@ -18,6 +19,7 @@ from cohorder.reading.formats import Content
 from cohorder.reading.formats.rows import row_contents
 from cohorder.reading.front import finish
 from cohorder.reading.jsonl import read_rows, require_file
+from cohorder.reading.pages import page_starts
 
 STANDARD_INPUT = Path("-")
 _JSON_LINES = (".jsonl", ".jsonl.gz", ".ndjson", ".ndjson.gz")
@@ -74,10 +76,10 @@ def to_documents(contents: list[Content], name: str, options: Options, *, number
     documents = []
     for number, content in enumerate(contents, 1):
         own_name = content.name or (f"{name}#{number}" if numbered else name)
-        document = Document("\n\n".join(content.blocks), own_name, None, content.title, frozenset(content.headings))
-        documents.append(
-            finish(document, options.date_order, stated_date=content.stated_date, saved_date=content.saved_date)
-        )
+        text, headings = "\n\n".join(content.blocks), frozenset(content.headings)
+        document = Document(text, own_name, None, content.title, headings, content.url)
+        document = finish(document, options.date_order, stated_date=content.stated_date, saved_date=content.saved_date)
+        documents.append(replace(document, pages=page_starts(document.text, content.pages)))
     return documents
 
 

@@ -31,8 +31,16 @@ _NOT_ARTICLES = {
 }  # fmt: skip
 
 
-def read_documents(sources: Sources, options: Options) -> list[Document]:
+def listed_sources(sources: Sources) -> list[Source]:
     listed = list(sources) if isinstance(sources, Iterable) and not isinstance(sources, str | bytes) else [sources]
+    for source in listed:
+        if not isinstance(source, str | os.PathLike | Document):
+            raise CohorderError(f"A source must be a path or a Document, not {type(source).__name__}.")
+    return listed
+
+
+def read_documents(sources: Sources, options: Options) -> list[Document]:
+    listed = listed_sources(sources)
     if not listed:
         raise CohorderError("No documents were given.")
     found: list[_Found] = []
@@ -83,13 +91,11 @@ def _named_apart(found: Sequence[_Found]) -> list[Document]:
     return documents
 
 
-def _read_source(source: object, options: Options, seen: set[str]) -> Iterator[_Found]:
+def _read_source(source: Source, options: Options, seen: set[str]) -> Iterator[_Found]:
     if isinstance(source, Document):
         limits.check_size([source.text], source.name or "A document")
         yield finish(source, options.date_order), None
         return
-    if not isinstance(source, str | os.PathLike):
-        raise CohorderError(f"A source must be a path or a Document, not {type(source).__name__}.")
     path = Path(source)
     if (
         isinstance(source, str)

@@ -42,6 +42,16 @@ HUB_MODELS = {
             "model.safetensors": "d24c30ec641e40087eed68adf958afe2dab0432790ec3ffa88b31ce773ae33eb",
         },
     ),
+    "entailment": HubModel(
+        "cross-encoder/nli-MiniLM2-L6-H768",
+        "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d",
+        329_856_483,
+        {
+            "config.json": "8b0e41caff7567c0f53e6983f35591c3dec59507c9173ab125c5823394fb57f3",
+            "tokenizer.json": "82139106e603ee4e1d5bc99d056ccbed5a92bc24848b1b5a7137c26e00d0dbf6",
+            "model.safetensors": "ec9c5b6a08b60d7a01b465c7ed44b496244dfd1bed3274c95875a74cea89ab35",
+        },
+    ),
     "multilingual": HubModel(
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",

@@ -20,6 +20,7 @@ class Shape:
     layers: int
     shares_layers: bool = False
     positions: int = 512
+    epsilon: float = 1e-12
 
 
 class Layer(nn.Module):
@@ -29,10 +30,10 @@ class Layer(nn.Module):
         self.gelu = "tanh" if shape.shares_layers else "none"
         self.query_key_value = nn.Linear(shape.width, 3 * shape.width)
         self.attended = nn.Linear(shape.width, shape.width)
-        self.attended_norm = nn.LayerNorm(shape.width, eps=1e-12)
+        self.attended_norm = nn.LayerNorm(shape.width, eps=shape.epsilon)
         self.expand = nn.Linear(shape.width, shape.inner)
         self.contract = nn.Linear(shape.inner, shape.width)
-        self.output_norm = nn.LayerNorm(shape.width, eps=1e-12)
+        self.output_norm = nn.LayerNorm(shape.width, eps=shape.epsilon)
 
     def forward(self, states: Tensor, tokens: PackedTokens) -> Tensor:
         """(tokens, width) to (tokens, width); each sequence attends only to itself."""
@@ -71,7 +72,7 @@ class Transformer(nn.Module):
         self.word_table = word_table
         self.positions = nn.Parameter(torch.empty(shape.positions, shape.embedding))
         self.segments = nn.Parameter(torch.empty(2, shape.embedding))
-        self.embedding_norm = nn.LayerNorm(shape.embedding, eps=1e-12)
+        self.embedding_norm = nn.LayerNorm(shape.embedding, eps=shape.epsilon)
         self.widen = nn.Linear(shape.embedding, shape.width) if shape.shares_layers else nn.Identity()
         self.layers = nn.ModuleList(Layer(shape=shape) for _ in range(1 if shape.shares_layers else shape.layers))
 

@@ -1,4 +1,4 @@
-"""Loads the hub's BERT and ALBERT files into our `Transformer`."""
+"""Loads the hub's BERT, RoBERTa and ALBERT files into our `Transformer`."""
 
 import json
 from collections.abc import Iterator
@@ -39,7 +39,8 @@ def load_tokenizer(name: str) -> Tokenizer:
 
 def load_weights(name: str) -> dict[str, Tensor]:
     with _reading(name) as folder:
-        return {key.removeprefix("albert."): value for key, value in load_file(folder / "model.safetensors").items()}
+        stored = load_file(folder / "model.safetensors")
+    return {key.removeprefix("albert.").removeprefix("roberta."): value for key, value in stored.items()}
 
 
 def load_transformer(name: str, *, layers: int | None = None) -> Transformer:
@@ -53,9 +54,13 @@ def load_transformer(name: str, *, layers: int | None = None) -> Transformer:
         heads=config["num_attention_heads"],
         layers=config["num_hidden_layers"],
         shares_layers=config["model_type"] == "albert",
+        epsilon=config["layer_norm_eps"],
     )
     shape = replace(shape, layers=min(layers or shape.layers, shape.layers))
     weights = load_weights(name)
+    if config["model_type"] == "roberta":  # it counts positions from 2, and has one kind of segment
+        weights["embeddings.position_embeddings.weight"] = weights["embeddings.position_embeddings.weight"][2:]
+        weights["embeddings.token_type_embeddings.weight"] = weights["embeddings.token_type_embeddings.weight"][[0, 0]]
     with torch.device("meta"):
         transformer = Transformer(shape=shape, word_table=weights["embeddings.word_embeddings.weight"])
     transformer.load_state_dict(_renamed(weights, shape), assign=True)

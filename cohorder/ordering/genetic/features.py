@@ -43,13 +43,13 @@ def common_entities(context: Context) -> np.ndarray:
 
 def word_match(context: Context) -> np.ndarray:
     """Equation 5: each content word's best cosine with a word of the other sentence, over the two lengths."""
-    from cohorder.analysis.embedding import WordSumEmbedder, default_encoder, load_embedder
+    from cohorder.analysis.embedding import WordSumEmbedder, load_embedder
 
     analyser = context.analyser
     stops = stop_words(analyser.language)
     rows = [[word for word in words(text.casefold()) if word not in stops] or [text] for text in context.draft.texts]
     columns = {word: number for number, word in enumerate(sorted({word for row in rows for word in row}))}
-    embedder = load_embedder("words", default_encoder(analyser.language), analyser.device)
+    embedder = load_embedder("words", analyser.encoder, analyser.device)
     assert isinstance(embedder, WordSumEmbedder)
     vectors = embedder.word_vectors(list(columns))
     numbers = [[columns[word] for word in row] for row in rows]

@@ -16,7 +16,7 @@ _FEWEST_WORDS = 6
 class Content:
     """What a format's reader found. `saved_date` is when the file was made, a weaker sign than `stated_date`.
 
-    `written` is the whole of a text or Markdown file, as it was.
+    `written` is the whole of a text or Markdown file, as it was. `pages` is the same text as `blocks`, by page.
     """
 
     blocks: list[str] = field(default_factory=list)
@@ -27,6 +27,8 @@ class Content:
     name: str | None = None
     written: str | None = None
     is_markdown: bool = False
+    url: str | None = None
+    pages: list[str] = field(default_factory=list)
 
     def add(self, text: str, *, heading: bool = False, bullet: bool = False, numbered: bool = False) -> None:
         block = " ".join(text.split())

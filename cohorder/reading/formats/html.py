@@ -61,7 +61,7 @@ def _metadata(tree: Any, text: str) -> Content:
         year, month, day = map(int, date.split("-"))
         figures = re.search(rf"\b0?{day}[-./]0?{month}[-./]{year}\b", text)
         date = figures[0] if figures else date
-    return Content(title=found.title, stated_date=date)
+    return Content(title=found.title, stated_date=date, url=found.url)
 
 
 def _mark_split_bodies(tree: Any) -> None:

@@ -42,6 +42,8 @@ def _read_message(message: EmailMessage, name: str, encoding: str | None) -> lis
     sent = getattr(message["Date"], "datetime", None)
     for content in contents:
         content.title = str(message["Subject"] or "") or content.title
+        if is_saved_page and bodies:
+            content.url = content.url or str(bodies[0]["Content-Location"] or "") or None
         if sent and is_saved_page:
             content.saved_date = sent.date().isoformat()
         elif sent:

@@ -40,6 +40,8 @@ def read_markdown(text: str) -> Content:
     text = ESCAPE_SEQUENCE.sub("", text).replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
     fields, end = front_matter(text)
     content.title = fields.get("title")
+    links = (fields.get(name, "") for name in ("url", "canonical_url", "source", "link"))
+    content.url = next((link for link in links if link.startswith(("http://", "https://"))), None)
     content.stated_date = fields.get("date") or fields.get("published") or fields.get("pubdate") or ""
 
     tokens = PARSER.parse(_ADMONITION.sub(lambda match: f"\n{textwrap.dedent(match[1])}\n", text[end:]))

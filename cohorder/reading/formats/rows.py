@@ -32,6 +32,7 @@ def _content(row: dict[str, Any]) -> Content:
     return Content(
         blocks=[given] if isinstance(given, str) else given,
         title=row.get("title"),
+        url=row["url"] if isinstance(row.get("url"), str) else None,
         stated_date=str(row.get("date") or ""),
         name=None if row.get("id") is None else str(row["id"]),
     )

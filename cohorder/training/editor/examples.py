@@ -46,7 +46,7 @@ def from_cluster(row: Row, tokenizer: Tokenizer) -> Example:
     labels = Labels.of(row)
     corpus = make_corpus(row_documents(row, Options()), row.get("language", "en"))
     sentences, parts, is_debris = zip(
-        *_with_debris(Candidates(corpus).sentences, labels, row.get("debris", [])), strict=True
+        *_with_debris(Candidates(corpus, by_chapter=False).sentences, labels, row.get("debris", [])), strict=True
     )
     inputs = prepare(sentences, range(len(sentences)), corpus.language, tokenizer, _CPU)
     junk = torch.tensor([added or labels.junk.issuperset(found) for found, added in zip(parts, is_debris, strict=True)])

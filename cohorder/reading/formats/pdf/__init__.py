@@ -49,12 +49,15 @@ def _add_paragraphs(content: Content, lines: list[Line]) -> None:
     compounds = set(re.findall(r"\b\w+-\w+", " ".join(line.text.lower() for line in lines)))
 
     parts: list[str] = []
+    pages: list[list[str]] = [[] for _ in range(lines[-1].page + 1)]
     for line, following in zip(lines, [*lines[1:], None], strict=True):
+        pages[line.page].append(line.text)
         if following is None or _breaks(line, following, leading, width):
             content.add("".join([*parts, line.text]), heading=line.size > 1.2 * size)
             parts = []
         else:
             parts.append(_joinable(line.text, following.text, compounds))
+    content.pages = [" ".join(page) for page in pages]
 
 
 def _breaks(line: Line, following: Line, leading: float, width: float) -> bool:

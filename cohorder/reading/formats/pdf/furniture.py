@@ -11,6 +11,7 @@ from cohorder.reading.formats.pdf.lines import SOFT_HYPHEN, Line, PrintedLine
 _PAGE_NUMBER = re.compile(r"[-– ]*(?:page )?(?:\d+|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?[-– ]*", re.I)
 _LEADER = re.compile(r"(?:[.·…_] ?){6}\s*\w{0,5}$")
 _ENTRY = re.compile(r"\D (\d{1,3})$")
+_NUMBERED = re.compile(r"\d\d?\. \D+$")
 _YEARS = range(1500, 2200)
 _SMALL = 0.9
 _FOOTNOTE_MARK = re.compile(r"[\d*∗†‡§¹²³⁴-⁹]")
@@ -86,9 +87,25 @@ def _without_running_heads(pages: list[list[Line]]) -> list[list[Line]]:
     running = {line for line in edges if patterns[pattern(line)] > 1 or _PAGE_NUMBER.fullmatch(line.text)}
     # Heads that name the section differ from page to page, but keep their height.
     unpunctuated = {line for line in apart if not line.text.endswith((".", ",", SOFT_HYPHEN))}
+    unpunctuated -= _chapter_headings(pages)
     heights = Counter(height for height, _ in {(round(line.baseline), line.page) for line in unpunctuated})
     running |= {line for line in unpunctuated if heights[round(line.baseline)] >= max(4, len(pages) / 2)}
     return [[line for line in page if line not in running] for page in pages]
+
+
+def _chapter_headings(pages: list[list[Line]]) -> set[Line]:
+    """Where every chapter starts a page, the headings keep their height too. They are large, or numbered."""
+    size = body_size(line for page in pages for line in page)
+    return {
+        page[0]
+        for before, page in pairwise(pages)
+        if before and page
+        if page[0].size > 1.2 * size or (_NUMBERED.match(page[0].text) and ends_sentence(_last_words(before)))
+    }
+
+
+def _last_words(page: list[Line]) -> str:
+    return next((line.text for line in reversed(page) if not _PAGE_NUMBER.fullmatch(line.text)), "")
 
 
 def _set_apart(page: list[Line]) -> list[Line]:

@@ -1,0 +1,73 @@
+"""Summaries of labelled running stories that trained nothing, with each setting about time moved in turn."""
+
+import argparse
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from harness import print_row
+from planning import Remembering
+
+from cohorder.analysis.analyser import Analyser
+from cohorder.analysis.times.resolving import mentions
+from cohorder.characters import count_words, plain
+from cohorder.extraction.extract import extract
+from cohorder.extraction.settings import SETTINGS, Settings
+from cohorder.options import Options
+from cohorder.reading.jsonl import Row, read_rows
+from cohorder.reading.sources import make_corpus, row_documents
+
+COLUMNS = ("Outdated claims", "Has the outcome", "Good opening", 'Sentences with "today"', "Reports used", "Words")
+OTHER_VALUES = {
+    "outcome": (0, 1.5, 5), "outdated": (0, 4, 16), "most_outdated": (0.35, 1), "needs_date": (0, 2),
+    "new_day": (0, 1.5), "opening": (0, 5), "outcome_first": (0, 0.75),
+}  # fmt: skip
+
+
+def labelled_part(row: Row) -> Row:
+    """The row with nothing but its labelled sentences, as `texts` and as its documents."""
+    texts = [plain(row["documents"][document]["text"][start:end]) for document, start, end in row["sentences"]]
+    documents = [
+        each | {"text": "\n\n".join(text for text, span in zip(texts, row["sentences"], strict=True) if span[0] == at)}
+        for at, each in enumerate(row["documents"])
+    ]
+    return row | {"texts": texts, "documents": documents}
+
+
+def figures(row: Row, options: Options, analyser: Analyser, settings: Settings) -> list[float]:
+    """In a timeline, an outdated claim counts only without a sentence that overtakes it."""
+    corpus = make_corpus(row_documents(row, options), "en")
+    draft = extract(corpus, options, analyser, settings=settings)
+    numbers = [next((at for at, text in enumerate(row["texts"]) if each in text), -1) for each in draft.texts]
+    told = set(numbers)
+    stale = [set(later) for at, later in row["outdated"].items() if int(at) in told]
+    times = [mentions(each.text, corpus.date_of(each), "en") for each in draft.sentences]
+    return [
+        sum(not (options.timeline and later & told) for later in stale),
+        bool(told.intersection(row["outcome"])) if row["outcome"] else np.nan,
+        numbers[draft.opening or 0] in row["opens"] if row["opens"] else np.nan,
+        sum(any(each.kind == "day" for each in own) for own in times),
+        len({each.document for each in draft.sentences}),
+        sum(map(count_words, draft.texts)),
+    ]
+
+
+def show(name: str, rows: Sequence[Row], analyser: Analyser, settings: Settings, *, timeline: bool = False) -> None:
+    choices = [Options(words=words, timeline=timeline) for words in (100, 200)]
+    print_row(name, *np.nanmean([figures(row, each, analyser, settings) for row in rows for each in choices], axis=0))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("stories", nargs="+", type=Path)
+    stories = [labelled_part(row) for path in parser.parse_args().stories for row in read_rows(path, dict)]
+    remembering = Remembering("en")
+    print_row("Settings", *COLUMNS, header=True)
+    show("As shipped", stories, remembering, SETTINGS)
+    show("None of them", stories, remembering, replace(SETTINGS, outcome=0, outdated=0, most_outdated=1, needs_date=0))
+    for setting, values in OTHER_VALUES.items():
+        for value in values:
+            show(f"`{setting}` {value:g}", stories, remembering, replace(SETTINGS, **{setting: value}))
+    for share in (SETTINGS.updated, 0, 1):
+        show(f"Timeline, `updated` {share:g}", stories, remembering, replace(SETTINGS, updated=share), timeline=True)

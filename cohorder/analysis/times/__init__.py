@@ -1,0 +1,1 @@
+"""Words such as "today" and "on Monday", and the dates that they stand for."""
