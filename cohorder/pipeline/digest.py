@@ -13,7 +13,7 @@ from cohorder.analysis.stories import find_stories
 from cohorder.characters import has_words
 from cohorder.document import Corpus, Document
 from cohorder.errors import CohorderError
-from cohorder.extraction.settings import SETTINGS
+from cohorder.extraction.settings import SETTINGS, Settings
 from cohorder.options import DEFAULT_STORY_WORDS, Options
 from cohorder.pipeline.inbox import corpus_of, read_inbox
 from cohorder.pipeline.summarize import summarize_corpora
@@ -25,7 +25,7 @@ from cohorder.results import Digest, Story, Summary
 _STORIES_TOGETHER = 32
 # A shorter text takes the folder's language, as a few words are easily mistaken.
 _SHORTEST_DETECTED = 200
-_SHORTLIST_A_DOCUMENT, _SHORTEST_SHORTLIST = 8, 24
+_SENTENCES_READ, _SHORTEST_SHORTLIST, _SHORTLIST_A_DOCUMENT = 2_000, 8, 3
 
 
 class _Group(NamedTuple):
@@ -51,7 +51,10 @@ def digest_sources(sources: Sources, known: Sources | None, options: Options) ->
         for first in range(0, len(groups), _STORIES_TOGETHER):
             batch = groups[first : first + _STORIES_TOGETHER]
             corpora = [_corpus(group, seen) for group in batch]
-            stories += map(_story, batch, _summaries(corpora, options), [options.each] * len(batch))
+            settings = [_settings(corpus, len(groups)) for corpus in corpora]
+            # One story that cannot be summarized, such as a page with no sentence short enough, must not lose the rest.
+            summaries = summarize_corpora(corpora, options, settings, lenient=True)
+            stories += [_story(*pair, options.each) for pair in zip(batch, summaries, strict=True)]
             advance(len(batch))
     if Corpus(tuple(documents), (), "en").runs_for_days:  # then "yesterday" needs its date in a story of one day too
         stories = [
@@ -92,14 +95,10 @@ def _corpus(group: _Group, known: tuple[str, ...]) -> Corpus:
     return corpus_of(group.distinct, known, group.language)
 
 
-def _summaries(corpora: Sequence[Corpus], options: Options) -> list[Summary]:
-    """One story that cannot be summarized, such as a page with no sentence short enough, must not lose the others."""
-    # A digest has hundreds of stories to read, and needs few sentences of each.
-    shortlists = [max(_SHORTEST_SHORTLIST, _SHORTLIST_A_DOCUMENT * len(each.documents)) for each in corpora]
-    settings = [
-        SETTINGS if options.each else replace(SETTINGS, shortlist=min(SETTINGS.shortlist, each)) for each in shortlists
-    ]
-    return summarize_corpora(corpora, options, settings, lenient=True)
+def _settings(corpus: Corpus, story_count: int) -> Settings:
+    """Where there are many stories to read, each gets a shorter shortlist, in step with its size."""
+    in_step = _SHORTEST_SHORTLIST + _SHORTLIST_A_DOCUMENT * len(corpus.documents)
+    return replace(SETTINGS, shortlist=min(SETTINGS.shortlist, max(in_step, _SENTENCES_READ // story_count)))
 
 
 def _story(group: _Group, summary: Summary, is_one_document: bool) -> Story:

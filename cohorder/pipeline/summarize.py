@@ -14,6 +14,7 @@ from cohorder.extraction.extract import extract
 from cohorder.extraction.settings import SETTINGS, Settings
 from cohorder.options import SEARCHES, SUMY_EXTRACTORS, Options
 from cohorder.ordering.genetic.settings import PRESET_SURPLUS
+from cohorder.ordering.rules import RuleOrderer
 from cohorder.pipeline.arranging import Arrangement, Arranger
 from cohorder.pipeline.citing import cited_sentences
 from cohorder.pipeline.headline import headline
@@ -63,7 +64,7 @@ def summarize_corpora(
         arranger = Arranger(language, options)
         drafts = [_extract(job, arranger, lenient) for job in jobs]
         told = [draft for draft in drafts if draft.sentences]
-        starts = [(_in_date_order(each, options), _by_rank(each.draft)) for each in arranger.arrange(told)]
+        starts = [(_in_date_order(each, options), _by_rank(each.draft)) for each in _arranged(told, arranger)]
         scorer = make_scorer(arranger.analyser, options)
         signed = signature(scorer, _choices(arranger), options.seed)
         changes = [([before], [arranged.order]) for arranged, before in starts]
@@ -103,6 +104,20 @@ def _extract(job: _Job, arranger: Arranger, lenient: bool) -> Draft:
         notice(f"Asked for {options.sentences:,} sentences, but the documents hold only {held}.")
     # A plain order, or a preset of the genetic paper, has its own idea of what comes first.
     return draft if options.order in SEARCHES and not options.preset else replace(draft, opening=None)
+
+
+def _arranged(drafts: Sequence[Draft], arranger: Arranger) -> list[Arrangement]:
+    """The neural orderer keeps one document's own order, so it need not be asked."""
+
+    def is_settled(draft: Draft) -> bool:
+        is_plain = arranger.options.order == "neural" and not arranger.options.model
+        return is_plain and len({each.document for each in draft.sentences}) == 1
+
+    searched = iter(arranger.arrange([draft for draft in drafts if not is_settled(draft)]))
+    return [
+        Arrangement(draft, RuleOrderer("source").order(draft), None) if is_settled(draft) else next(searched)
+        for draft in drafts
+    ]
 
 
 def _in_date_order(arranged: Arrangement, options: Options) -> Arrangement:
