@@ -1,4 +1,4 @@
-"""Outdated claims, outcomes and openings in summaries of MultiLing's ten English stories, which chose no setting."""
+"""Outdated claims, outcomes and openings in summaries of MultiLing's ten English stories."""
 
 from collections import Counter
 

@@ -20,7 +20,7 @@ from cohorder.reading.sources import make_corpus, row_documents
 
 COLUMNS = ("Outdated claims", "Has the outcome", "Good opening", 'Sentences with "today"', "Reports used", "Words")
 OTHER_VALUES = {
-    "outcome": (0, 1.5, 5), "outdated": (0, 4, 16), "most_outdated": (0.35, 1), "needs_date": (0, 2),
+    "outcome": (0, 3), "outdated": (0, 4, 16), "most_outdated": (0.35, 1), "needs_date": (0, 2),
     "new_day": (0, 1.5), "opening": (0, 5), "outcome_first": (0, 0.75),
 }  # fmt: skip
 

@@ -1,6 +1,6 @@
 """How well `digest` tells stories apart, by the adjusted Rand index, with each of its settings moved in turn.
 
-The settings were chosen on the even Multi-News clusters and on allsides; the odd ones and MultiLing only measure.
+The settings were chosen on the even Multi-News clusters, allsides and written stories. The rest only measure.
 """
 
 import random
@@ -20,7 +20,8 @@ from cohorder.pipeline.remarks import is_mixed
 from cohorder.reading.jsonl import read_rows
 from cohorder.reading.sources import row_documents
 
-OTHER_VALUES = {"meaning": (0, 0.5), "margin": (0.16, 0.24), "enough": (0.35, 0.45), "slack": (0, 0.05)}
+OTHER_VALUES = {"meaning": (0, 0.5), "margin": (0.16, 0.24), "enough": (0.27, 0.39), "slack": (0, 0.05)}
+WRITTEN = Path(__file__).parents[1] / "corpora" / "written"
 Mix = list[list[Document]]
 
 
@@ -76,6 +77,7 @@ if __name__ == "__main__":
         ],
         "8 of US politics": mixes(politics, 8, 30),
         "4 running stories of US politics": mixes(running, 4, 20),
+        "2 written running stories": mixes(clusters(WRITTEN / "running-val.jsonl"), 2, 20),
         "100 Multi-News, odd": mixes(news[1::2], 100, 1),
         "100 of US politics": mixes(politics, 100, 1),
     }
@@ -91,9 +93,14 @@ if __name__ == "__main__":
 
     clean = [own for story in news[1::2] if len(own := [each for each in story if each.text not in wrong]) > 1]
     years = clusters(given.data / "clusters/multiling2011.jsonl.gz")
+    alone = [np.bincount(found([story], english)[1]).max() / 10 for story in years]
+    print_row("en, each story alone", "", " ".join(f"{share:.0%}" for share in alone))
     print_row("Folder", "Called mixed", header=True)
     print_row("One Multi-News story", called_mixed([[story] for story in clean], english))
     print_row("One MultiLing story", called_mixed([[story] for story in years], english))
+    print_row(
+        "One written archive", called_mixed([[each] for each in clusters(WRITTEN / "archives-val.jsonl")], english)
+    )
     for size in (2, 4):
         print_row(f"{size} Multi-News stories", called_mixed(mixes(clean, size, 60), english))
 

@@ -31,7 +31,7 @@ class Grouping:
 
     meaning: float = 0.3
     margin: float = 0.2
-    enough: float = 0.39
+    enough: float = 0.33
     slack: float = 0.02
 
 

@@ -32,8 +32,8 @@ class Settings:
     full: float = 0.97
     opening: float = 3.0
     key_fact: float = 0.35
-    new_day: float = 0.75
-    outcome: float = 3.0
+    new_day: float = 0.5
+    outcome: float = 8.0
     outcome_first: float = 0.5
     new_chapter: float = 0.8
     finding: float = 1.5

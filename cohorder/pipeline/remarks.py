@@ -20,7 +20,7 @@ _MESSAGES = {
 _MOST_COMPARED = 24
 _LEAST_MAIN_STORY = 0.75
 # A warning must be surer than a digest's split.
-_LENIENT = replace(GROUPING, enough=0.3, slack=0.05)
+_LENIENT = replace(GROUPING, meaning=0.6, enough=0.22, slack=0.05)
 
 
 def coverage(sentences: Sequence[Sentence], corpus: Corpus) -> Coverage:

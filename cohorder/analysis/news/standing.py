@@ -56,7 +56,7 @@ def standing(reports: Reports, heads: Heads) -> Standing:
 
 
 def standing_inputs(reports: Reports, vocabulary: Sequence[str]) -> np.ndarray:
-    signals = [*_in_time(reports), *_by_itself(reports), *_beside_the_others(reports)]
+    signals = [*_in_time(reports), *_by_itself(reports), *_beside_the_others(reports), *_in_the_whole(reports)]
     return np.column_stack([*signals, wording_inputs(reports.texts, reports.meanings, vocabulary)])
 
 
@@ -90,15 +90,33 @@ def _beside_the_others(reports: Reports) -> list[np.ndarray]:
         own <= {value for other in np.flatnonzero(later) for value in values[other]}
         for own, later in zip(values, is_later, strict=True)
     ]
-    is_elsewhere = reports.documents[:, None] != reports.documents
-    centrality = 3 * (cosines * is_elsewhere).sum(axis=1) / is_elsewhere.sum(axis=1).clip(1)
     return [
         *((table * side).max(axis=1) for table in tables for side in (is_later, is_later.T)),
         has_figure,
         has_figure & is_later.any(axis=1),
         has_figure & is_confirmed,
-        centrality,
-        centrality - 3 * cosines.mean(),
+    ]
+
+
+def _in_the_whole(reports: Reports) -> list[np.ndarray]:
+    """How much of it all the other reports echo. Each has a lead of its own, but only the main event is in them all."""
+    cosines = reports.meanings @ reports.meanings.T
+    is_in = reports.documents[:, None] == np.unique(reports.documents)
+    others = max(1, is_in.shape[1] - 1)
+    is_elsewhere = reports.documents[:, None] != reports.documents
+    centrality = (cosines * is_elsewhere).sum(axis=1) / is_elsewhere.sum(axis=1).clip(1)
+    nearest = np.column_stack([cosines[:, own].max(axis=1) for own in is_in.T])
+    echo = (nearest * ~is_in).sum(axis=1) / others
+
+    has_term = TermSpace.of(reports.texts, reports.language).counts.sign()
+    spread = (((is_in.T @ has_term) > 0).sum(axis=0) - 1).clip(0) / others
+    common = has_term @ spread**2
+    shares = (centrality, echo, common, common / has_term.sum(axis=1).clip(1))
+    ranks = [(each.round(6)[:, None] >= each.round(6)).mean(axis=1) for each in shares]
+    return [
+        3 * centrality,
+        *((each - each.mean()) / (2 * each.std() + 1e-9) for each in shares),
+        *(each**6 for each in ranks),
     ]
 
 
