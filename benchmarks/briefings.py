@@ -31,4 +31,4 @@ if __name__ == "__main__":
     for name, chosen in {"Default": {}, "`lead`": {"extractor": "lead"}, "`--timeline`": {"timeline": True}}.items():
         for words in (100, 250):
             total = sum((counts(story, words=words, **chosen) for story in stories), Counter[str]())
-            print_row(name, words, *(total[column] for column in COLUMNS))
+            print_row(name, words, *(int(total[column]) for column in COLUMNS))

@@ -75,7 +75,7 @@ class Worth:
         worth = self.scale * (self.content.gains(told) + merits * (1 - chances.repeat))
         worth -= settings.fault * (1 - chances.of_none() + self.blemishes)
         if self.currency:
-            worth += self.currency.after(told, settings)
+            worth += self.currency.after(told, chances.of_none(), settings)
         is_barred = (review.junk > settings.most_junk) | (chances.repeat > settings.most_repeat)
         is_barred |= chances.stranded > settings.most_stranded
         return np.where(is_barred, -np.inf, worth if told else worth + self.openings)
