@@ -43,7 +43,7 @@ class Currency:
         return _relative(self._found.opens * (1 - settings.outcome_first * self._found.outcome))
 
     def after(self, told: Sequence[int], is_sound: np.ndarray, settings: Settings) -> np.ndarray:
-        """What each sentence gains or loses; -inf for one that may not come next. `is_sound` is its chance of no fault."""
+        """What each gains or loses; -inf for one that may not come next. `is_sound` is its chance of no fault."""
         so_far = list(told)
         worth = settings.outcome * is_sound * (self.outcome - self.outcome[so_far].max(initial=0)).clip(0)
         # Squared, or the small doubt about every early sentence would leave only the last report.
