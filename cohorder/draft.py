@@ -85,15 +85,19 @@ class Draft:
         return [index for number in told for index in runs[number]]
 
     def within_budget(self, runs: Sequence[list[int]]) -> list[int]:
-        """The sentences of each run in turn that fits and has its prerequisites; failing any, the first that fits."""
+        """The sentences of each run in turn that fits, once it has its prerequisites; failing any, the first that fits.
+
+        A run waits rather than drops out, or a search could shorten a summary by putting runs too early.
+        """
         costs, room = self.costs, self.budget
         if costs is None or room is None:
             return [index for run in runs for index in run]
         taken: list[int] = []
-        for run in runs:
-            needed = {first for first, second in self.prerequisites if second in run}
-            if (cost := sum(costs[index] for index in run)) <= room and needed.issubset(taken + run):
-                taken += run
+        waiting = [(run, {first for first, second in self.prerequisites if second in run} - set(run)) for run in runs]
+        while ready := next((each for each in waiting if each[1].issubset(taken)), None):
+            waiting.remove(ready)
+            if (cost := sum(costs[index] for index in ready[0])) <= room:
+                taken += ready[0]
                 room -= cost
         return taken or [index for run in runs for index in run if costs[index] <= room][:1]
 

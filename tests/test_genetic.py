@@ -130,3 +130,9 @@ def test_explain_shows_each_feature(run):
 def test_explain_says_how_much_of_the_fitness_is_the_networks(run, arguments, expected):
     said = run("order", "--ga", "--explain", *arguments, stdin=" ".join(STORY[:2])).stderr
     assert expected in said if expected else "neural network" not in said
+
+
+def test_a_run_that_comes_before_its_prerequisite_waits_for_it():
+    sentences = tuple(Sentence(text) for text in "abc")
+    draft = Draft(sentences, costs=(1, 1, 1), budget=2, prerequisites=((1, 0),))
+    assert draft.within_budget([[0], [1], [2]]) == [1, 0]

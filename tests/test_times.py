@@ -115,7 +115,7 @@ def test_a_pipe_gets_unchanged_sentences_and_json_the_times(run, reports):
     piped = run("summarize", reports)
     assert sorted(piped.stdout.splitlines()) == sorted(path.read_text() for path in reports.iterdir())
     assert "--timeline" in piped.stderr
-    first = json.loads(run("summarize", reports, "--format", "json").stdout)["sentences"][0]
+    first = json.loads(run("summarize", reports, "--order", "source", "--format", "json").stdout)["sentences"][0]
     assert (first["date"], first["page"], first["section"], first["url"]) == ("2005-07-12", None, None, None)
     assert first["times"] == [{"text": "today", "start": 36, "end": 41, "date": "2005-07-12"}]
 
