@@ -2,6 +2,7 @@
 
 import datetime
 from bisect import bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -40,6 +41,12 @@ class Document:
     def page_at(self, offset: int) -> int | None:
         """Counted from 1, as a PDF viewer does."""
         return bisect_right(self.pages, offset) or None
+
+
+def run_for_days(documents: Iterable[Document]) -> bool:
+    """Whether the documents span so long that a word such as "today" needs its date."""
+    dates = [each.date for each in documents if each.date]
+    return bool(dates) and (max(dates) - min(dates)).days > _LONGEST_SINGLE_EVENT_DAYS
 
 
 def _as_date(value: object) -> datetime.date:
@@ -85,9 +92,7 @@ class Corpus:
 
     @cached_property
     def runs_for_days(self) -> bool:
-        """Whether the documents span so long that a word such as "today" needs its date."""
-        dates = [each.date for each in self.documents if each.date]
-        return bool(dates) and (max(dates) - min(dates)).days > _LONGEST_SINGLE_EVENT_DAYS
+        return run_for_days(self.documents)
 
     def date_of(self, sentence: Sentence) -> datetime.date | None:
         return None if sentence.document is None else self.documents[sentence.document].date

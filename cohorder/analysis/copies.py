@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from cohorder.analysis.figures import figures
+from cohorder.analysis.figures import amounts
 from cohorder.analysis.vectors import count_terms
 from cohorder.analysis.words import words
 from cohorder.document import Document
@@ -23,12 +23,13 @@ def originals(documents: Sequence[Document], language: str) -> list[int]:
     sizes, shared = runs.sum(axis=1), sparse.triu(runs @ runs.T, k=1).tocoo()
     is_alike = shared.data >= _LEAST_SHARED * np.minimum(sizes[shared.row], sizes[shared.col])
     alike = list(zip(shared.row[is_alike].tolist(), shared.col[is_alike].tolist(), strict=True))
-    amounts = {index: _amounts(documents[index], language) for index in {each for pair in alike for each in pair}}
+    compared = {each for pair in alike for each in pair}
+    told = {index: amounts(documents[index].text[: 10 * _WORDS_READ], language) for index in compared}
 
     def are_copies(first: int, second: int) -> bool:
         dates = documents[first].date, documents[second].date
         days = abs((dates[0] - dates[1]).days) if dates[0] and dates[1] else 0
-        has_changed = amounts[first] - amounts[second] and amounts[second] - amounts[first]
+        has_changed = told[first] - told[second] and told[second] - told[first]
         is_whole = documents[first].text == documents[second].text
         return is_whole or (days <= _MOST_DAYS_APART and not has_changed)
 
@@ -43,7 +44,3 @@ def originals(documents: Sequence[Document], language: str) -> list[int]:
 def _runs(text: str) -> list[str]:
     own = words(text[: 10 * _WORDS_READ].casefold())[:_WORDS_READ]
     return [" ".join(own[at : at + _RUN]) for at in range(max(1, len(own) - _RUN + 1))]
-
-
-def _amounts(document: Document, language: str) -> set[float]:
-    return {each.value for each in figures(document.text[: 10 * _WORDS_READ], language) if not each.is_date}

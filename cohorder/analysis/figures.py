@@ -36,6 +36,7 @@ class Figure(NamedTuple):
     value: float
     is_date: bool
     about: frozenset[str]
+    span: tuple[int, int]
 
 
 def figures(text: str, language: str) -> list[Figure]:
@@ -49,8 +50,13 @@ def figures(text: str, language: str) -> list[Figure]:
             after = text[match.end() : match.end() + _NEARBY_CHARACTERS]
             is_date = _YEAR.fullmatch(match[0]) or _AFTER_MONTH.search(before) or _BEFORE_MONTH.match(after)
             about = frozenset(term for term in terms(f"{before} {after}", language) if not term.isdigit())
-            found.append(Figure(_value(match), bool(is_date), about))
+            found.append(Figure(_value(match), bool(is_date), about, match.span()))
     return found
+
+
+def amounts(text: str, language: str) -> set[float]:
+    """The values of the figures that are no part of a date."""
+    return {each.value for each in figures(text, language) if not each.is_date}
 
 
 def _value(match: re.Match[str]) -> float:

@@ -70,7 +70,7 @@ def digest_heading(digest: Digest) -> tuple[str, str]:
     """A title and a byline."""
     dates = sorted(date for story in digest.stories for date in (story.first_date, story.last_date) if date)
     documents = counted(sum(len(story.sources) for story in digest.stories), "document")
-    stories = f"{len(digest.stories):,} {'story' if len(digest.stories) == 1 else 'stories'} in {documents}"
+    stories = f"{counted(len(digest.stories), 'story', 'stories')} in {documents}"
     facts = [
         date_range(min(dates, default=None), max(dates, default=None), "en"),
         documents if digest.each else stories,

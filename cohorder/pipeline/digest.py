@@ -11,14 +11,13 @@ from cohorder.analysis.analyser import Analyser
 from cohorder.analysis.copies import originals
 from cohorder.analysis.stories import find_stories
 from cohorder.characters import has_words
-from cohorder.document import Corpus, Document
-from cohorder.errors import CohorderError
+from cohorder.document import Corpus, Document, run_for_days
 from cohorder.extraction.settings import SETTINGS, Settings
 from cohorder.options import DEFAULT_STORY_WORDS, Options
 from cohorder.pipeline.inbox import corpus_of, read_inbox
 from cohorder.pipeline.summarize import summarize_corpora
 from cohorder.reading.language import detect_language, main_language
-from cohorder.reading.sources import Sources
+from cohorder.reading.sources import Sources, require_words
 from cohorder.reporting import progress
 from cohorder.results import Digest, Story, Summary
 
@@ -39,8 +38,8 @@ class _Group(NamedTuple):
 def digest_sources(sources: Sources, known: Sources | None, options: Options) -> Digest:
     """With `options.each`, every document is a story."""
     documents, seen = read_inbox(sources, known, options)
-    if documents and not any(has_words(each.text) for each in documents):
-        raise CohorderError("The documents have no sentences: they hold no words.")
+    if documents:
+        require_words(documents)
     languages = _languages(documents, options)
     if options.each:
         groups = [_Group([each], [each], language) for each, language in zip(documents, languages, strict=True)]
@@ -56,7 +55,7 @@ def digest_sources(sources: Sources, known: Sources | None, options: Options) ->
             summaries = summarize_corpora(corpora, options, settings, lenient=True)
             stories += [_story(*pair, options.each) for pair in zip(batch, summaries, strict=True)]
             advance(len(batch))
-    if Corpus(tuple(documents), (), "en").runs_for_days:  # then "yesterday" needs its date in a story of one day too
+    if run_for_days(documents):  # then "yesterday" needs its date in a story of one day too
         stories = [
             replace(each, summary=replace(each.summary, runs_for_days=bool(each.first_date))) for each in stories
         ]

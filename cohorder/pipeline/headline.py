@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cohorder.analysis.analyser import Analyser
-from cohorder.analysis.figures import figures
+from cohorder.analysis.figures import amounts
 from cohorder.document import Corpus
 
 _MOST_READ = 30
@@ -29,11 +29,7 @@ def headline(told: Sequence[str], corpus: Corpus, analyser: Analyser) -> str | N
     if fits.max() < _LEAST_COSINE and len(corpus.documents) > 1:
         return None
     if len({each.date for each in titled} - {None}) > 1:
-        current = _amounts(" ".join(told), corpus.language)
-        fits -= 2 * _LATER * np.array([not _amounts(title, corpus.language) <= current for title in titles])
+        current = amounts(" ".join(told), corpus.language)
+        fits -= 2 * _LATER * np.array([not amounts(title, corpus.language) <= current for title in titles])
         fits -= _LATER * np.linspace(0, 1, len(titles))
     return titles[int(fits.round(4).argmax())]
-
-
-def _amounts(text: str, language: str) -> set[float]:
-    return {each.value for each in figures(text, language) if not each.is_date}

@@ -66,14 +66,18 @@ def row_documents(row: Row, options: Options) -> list[Document]:
 
 def make_corpus(documents: Sequence[Document], language: str | None) -> Corpus:
     """Splits documents that `read_documents` returned."""
-    if not any(has_words(document.text) for document in documents):
-        raise CohorderError("The documents have no sentences: they hold no words.")
+    require_words(documents)
     limits.check_size([document.text for document in documents], "The input")
     language = language or main_language(documents)
     sentences: list[Sentence] = []
     for number, document in enumerate(documents):
         sentences += split_document(document.text, language, number, document.headings)
     return Corpus(tuple(documents), tuple(sentences), language)
+
+
+def require_words(documents: Sequence[Document]) -> None:
+    if not any(has_words(document.text) for document in documents):
+        raise CohorderError("The documents have no sentences: they hold no words.")
 
 
 def _named_apart(found: Sequence[_Found]) -> list[Document]:
