@@ -3,13 +3,14 @@
 from cohorder.api import digest, fitness_feature, order, read, score, summarize
 from cohorder.document import Document, Sentence
 from cohorder.errors import CohorderError
-from cohorder.results import Digest, Ordering, Score, Scores, Story, Summary, Transition
+from cohorder.results import Digest, Fault, Ordering, Score, Scores, Story, Summary, Transition
 from cohorder.version import VERSION as __version__  # noqa: N811
 
 __all__ = [
     "CohorderError",
     "Digest",
     "Document",
+    "Fault",
     "Ordering",
     "Score",
     "Scores",

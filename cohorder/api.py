@@ -72,13 +72,18 @@ def order(
     return order_texts([make_text(sentences, settings, corpus=corpus)], settings)[0]
 
 
-def score(sentences: str | Iterable[str], **options: Unpack[ScoreKeywords]) -> Score:
-    """Scores a list of sentences, kept as they are, or one string, which is split first."""
+def score(sentences: str | Iterable[str], sources: "Sources | None" = None, **options: Unpack[ScoreKeywords]) -> Score:
+    """Scores a list of sentences, kept as they are, or one string, which is split first.
+
+    With `sources`, it also finds each sentence's support, and the names and figures that they lack.
+    """
     from cohorder.pipeline.score import score_texts
     from cohorder.pipeline.texts import make_text
+    from cohorder.reading.sources import read_corpus
 
     settings = _settings(options, ScoreKeywords, "score")
-    return score_texts([make_text(sentences, settings)], settings)[0]
+    corpus = None if sources is None else read_corpus(sources, settings)
+    return score_texts([make_text(sentences, settings, corpus=corpus)], settings)[0]
 
 
 def fitness_feature(name: str, *, sign: int = 1, weight: float = 1.0) -> Callable[[Measure], Measure]:

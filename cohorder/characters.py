@@ -39,6 +39,17 @@ def plain(text: str) -> str:
     return " ".join(composed(printable(" ".join(text.split()))).replace("\ufeff", "").split())
 
 
+def untokenised(text: str) -> str:
+    """Other systems' summaries often come with a space before each mark, which our models never saw."""
+    return re.sub(r" (?=[,.;:!?%)]|n't\b|'(?:s|re|ve|ll|d|m)\b)|(?<=[($]) ", "", text)
+
+
+def start_of(text: str) -> str:
+    """Enough of a sentence for a message to name it by."""
+    start = " ".join(text.split()[:6])[:50]
+    return text if start == text else f"{start.rstrip(',;:')}…"
+
+
 def one_line(text: str) -> str:
     return printable(" ".join(text.splitlines()))
 

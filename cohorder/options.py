@@ -16,6 +16,7 @@ SUMY_EXTRACTORS = (
     "sumy-lexrank", "sumy-textrank", "sumy-lsa", "sumy-luhn", "sumy-sumbasic", "sumy-kl", "sumy-reduction",
 )  # fmt: skip
 EXTRACTORS = ("lexrank", "mrmr", "lead", *SUMY_EXTRACTORS)
+FAULT_KINDS = ("junk", "stranded", "unintroduced", "repeat", "loop", "unsupported")
 METRICS = ("coherence", "flow", "entity-graph", "entity-grid", "discourse-role")
 PRESETS = ("sumg1", "sumg2", "sumg3", "sumg4", "sumg5", "sumg6")
 OPERATORS = ("permutation", "paper")

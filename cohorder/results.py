@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+# Under the first, a text's flow is poor and a step's is weak. From the second, a text with no fault is good.
+POOR, GOOD = 0.5, 0.7
+
 
 @dataclass(frozen=True)
 class TextSentence:
@@ -11,6 +14,16 @@ class TextSentence:
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
+
+
+@dataclass(frozen=True)
+class SourcedSentence(TextSentence):
+    """`support` is the chance that the sources tell its main claim. Where none is found, the other three are None."""
+
+    source: str | None
+    start: int | None
+    end: int | None
+    support: float
 
 
 @dataclass(frozen=True)
@@ -86,8 +99,32 @@ class Scores:
 
 
 @dataclass(frozen=True)
+class Fault:
+    """What is wrong with a sentence, counted from 0. The message counts from 1, and ends with a remedy."""
+
+    sentence: int
+    kind: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """A sentence's source, and the text on either side of it there."""
+
+    source: str
+    title: str | None
+    date: str | None
+    before: str
+    text: str
+    after: str
+
+
+@dataclass(frozen=True)
 class Score:
-    """`chains` lists, for each name or noun that several sentences share, the sentences that have it."""
+    """`chains` lists, for each name or noun that several sentences share, the sentences that have it.
+
+    With sources, `excerpts` has each sentence's support, or None.
+    """
 
     source: str | None
     coherence: float | None
@@ -100,15 +137,25 @@ class Score:
     metrics: Mapping[str, float | None] = field(default_factory=dict, hash=False)
     chains: Mapping[str, tuple[int, ...]] = field(default_factory=dict, hash=False, repr=False)
     explained: bool = field(default=False, repr=False)
+    faults: tuple[Fault, ...] = ()
+    excerpts: tuple[Excerpt | None, ...] = field(default=(), repr=False)
 
     @property
     def scores(self) -> Scores:
         return Scores(self.coherence, self.flow, self.metrics)
 
+    @property
+    def band(self) -> str | None:
+        if self.flow is None:
+            return None
+        return "poor" if self.flow < POOR else "fair" if self.flow < GOOD or self.faults else "good"
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "source": self.source,
             **self.scores.to_dict(),
+            "band": self.band,
+            "faults": [asdict(fault) for fault in self.faults],
             "sentences": [asdict(sentence) for sentence in self.sentences],
             "transitions": [transition.to_dict() for transition in self.transitions],
             "opening": self.opening and {"flow": self.opening.flow, "causes": list(self.opening.causes)},
@@ -128,18 +175,6 @@ class FeatureChange:
     before: float
     after: float
     from_network: bool = False
-
-
-@dataclass(frozen=True)
-class Excerpt:
-    """A sentence's source, and the text on either side of it there."""
-
-    source: str
-    title: str | None
-    date: str | None
-    before: str
-    text: str
-    after: str
 
 
 @dataclass(frozen=True)

@@ -18,17 +18,28 @@ def rows_by_id(path: Path) -> dict[str, Row]:
 
 @cache
 def articles_by_id(path: Path) -> dict[str, Row]:
-    return {each["id"]: each for row in read_rows(path, dict) for each in row.get("documents", [row])}
+    """A cluster's own id stands for its reference summary."""
+    rows = rows_by_id(path).values()
+    references = {row["id"]: {"text": row["references"][0]} for row in rows if row.get("references")}
+    return references | {each["id"]: each for row in rows for each in row.get("documents", [row])}
 
 
 def joined(labels: Row, data: Path) -> Row:
     if "articles" in labels:
         articles = articles_by_id(data / f"{labels['file']}.jsonl.gz")
-        return labels | {"documents": [articles[each] for each in labels["articles"]]}
+        documents = [articles[each] for each in labels["articles"]]
+        return with_pieces(labels, documents) if "pieces" in labels else labels | {"documents": documents}
     rows = rows_by_id(data / f"{labels['file']}.jsonl.gz")
-    if "wrong_pages" in labels:
+    if "wrong_pages" in labels or "support" in labels:
         return rows[labels["id"]] | labels
     return with_extract(labels, rows[labels["id"]]) if "extract" in labels else with_sentences(labels, rows)
+
+
+def with_pieces(labels: Row, documents: list[Row]) -> Row:
+    def spelt(piece: str | list[int]) -> str:
+        return piece if isinstance(piece, str) else documents[piece[0]]["text"][piece[1] : piece[2]]
+
+    return labels | {"sentences": [" ".join(" ".join(map(spelt, pieces)).split()) for pieces in labels["pieces"]]}
 
 
 def with_extract(labels: Row, cluster: Row) -> Row:

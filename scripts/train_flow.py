@@ -1,76 +1,106 @@
-"""Train the heads of models/flow on damaged copies of well-ordered texts. The command is in its card."""
+"""Train the critic of models/flow. The command is in its card."""
 
 import argparse
-import random
+import hashlib
+import json
+from collections.abc import Iterable
 from pathlib import Path
 
 import torch
 from safetensors.torch import load_file, save_file
-from torch import Tensor, nn
-from torch.nn import functional
 
-from cohorder.analysis.judge import Heads
-from cohorder.analysis.pair_features import PairReader
-from cohorder.analysis.relations import echoes
-from cohorder.analysis.transformer.devices import choose_device
-from cohorder.options import Options
-from cohorder.training.corruptions import openings, related_pairs, repeats
-from cohorder.training.data import read_texts
+from cohorder.analysis.analyser import Analyser
+from cohorder.reading.jsonl import Row, read_rows
+from cohorder.reading.sentences import split_document
+from cohorder.scoring.critic.inputs import Inputs
+from cohorder.scoring.critic.network import Network
+from cohorder.training.flow.drawing import drawn_summaries
+from cohorder.training.flow.examples import Example, inputs_of, versions
+from cohorder.training.flow.loop import fit_faults, fit_flow
+from cohorder.training.flow.planting import planted_faults, retold
 
-HELD_OUT = 0.05
-
-
-def fit(head: nn.Module, features: Tensor, labels: Tensor, *, epochs: int, rate: float, decay: float) -> None:
-    def loss(logits: Tensor, rows: Tensor) -> Tensor:
-        if logits.shape[1] == 1:
-            return functional.binary_cross_entropy_with_logits(logits[:, 0], labels[rows].float())
-        return functional.cross_entropy(logits, labels[rows])
-
-    held_out, kept = torch.arange(len(labels)).tensor_split([int(HELD_OUT * len(labels))])
-    batches = [rows for _ in range(epochs) for rows in kept[torch.randperm(len(kept))].tensor_split(len(kept) // 128)]
-    optimiser = torch.optim.AdamW(head.parameters(), rate, weight_decay=decay)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=len(batches))
-    head.train()
-    for rows in batches:
-        optimiser.zero_grad()
-        loss(head(features[rows]), rows).backward()
-        optimiser.step()
-        schedule.step()
-    logits = head.eval()(features[held_out]).detach()
-    guesses = (logits[:, 0] > 0).long() if logits.shape[1] == 1 else logits.argmax(dim=1)
-    print(f"held out: loss {loss(logits, held_out):.3f}, accuracy {(guesses == labels[held_out]).float().mean():.3f}")
+# The openings of whole texts, which are taken to have no fault but the junk that the editor sees.
+SOUND_TEXTS = {"allsides": 200, "wikipedia": 40, "fairytales": 30}
+# The editor learned from the second file, so its opinion of those clusters is too good, and few are drawn.
+DRAWS = {"allsides-held-out": 12, "allsides": 1}
+DRAWN_WEIGHT, SOUND_WEIGHT = 4, 2
+# Many summarizers write in lower case, so news is also learned that way.
+NEWS = ("t5", "news", "article", "roundup")
+# These were written to show faults, and would teach that any run of short statements flows. Only their
+# openings teach flow.
+FAULTS_ONLY = "terse"
 
 
-def main() -> None:
+def examples(rows: Iterable[Row], kept: Path, analyser: Analyser) -> list[Example]:
+    found = []
+    for row in rows:
+        path = kept / f"{hashlib.sha256(json.dumps(row['sentences']).encode()).hexdigest()[:16]}.safetensors"
+        if not path.exists():
+            save_file(inputs_of(row, analyser)._asdict(), path)
+        found.append(Example.of(row, Inputs(**load_file(path))))
+    return found
+
+
+def sound_texts(data: Path, analyser: Analyser) -> Iterable[Row]:
+    for name, count in SOUND_TEXTS.items():
+        for row in list(read_rows(data / "ordering" / name / "train.jsonl.gz", dict))[::97][:count]:
+            sentences = [each.text for each in split_document(row["text"], "en", None, ()) if each.kind == "prose"]
+            if len(sentences) > 2:
+                junk = analyser.editor.review_alone(sentences[:10], "en").junk
+                yield {"sentences": sentences[:10], "faults": [[int(at), "junk"] for at in (junk > 0.5).nonzero()[0]]}
+
+
+def main(analyser: Analyser) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", nargs="+", type=Path)
+    parser.add_argument("data", type=Path, help="the folder that corpora/README.md describes")
+    parser.add_argument("labelled", type=Path, help="where scripts/join_labels.py has written corpora/labels")
     parser.add_argument("-o", "--output", type=Path, required=True)
-    parser.add_argument("--features", type=Path, required=True, help="where ALBERT's features are kept between runs")
-    parser.add_argument("--pairs", type=int, default=20_000)
-    parser.add_argument("--openings", type=int, default=4_000)
-    arguments = parser.parse_args()
+    parser.add_argument("--inputs", type=Path, required=True, help="where the inputs are kept between runs")
+    given = parser.parse_args()
+    given.inputs.mkdir(parents=True, exist_ok=True)
 
-    texts = [text for text in read_texts(arguments.data, Options(language="en")) if len(text) >= 3]
-    chance = random.Random(0)
-    pairs, relations = zip(*related_pairs(texts, arguments.pairs, chance), strict=True)
-    firsts, are_openings = zip(*openings(texts, arguments.openings, chance), strict=True)
-    runs, are_repeats = zip(*repeats(texts, arguments.pairs, chance), strict=True)
-    if not arguments.features.exists():
-        reader = PairReader(device=choose_device("auto"))
-        save_file({"features": reader.features(pairs + firsts).half().cpu()}, arguments.features)
-    pair_features, opening_features = load_file(arguments.features)["features"].float().split([len(pairs), len(firsts)])
+    written = Path(__file__).parent.parent / "corpora" / "written"
+    files = given.labelled / "ratings.jsonl", written / "ratings.jsonl"
+    ratings = [row for file in files for row in read_rows(file, dict) if not row.get("held_out")]
+    lowered = [
+        row | {"sentences": [each.capitalize() for each in row["sentences"]]}
+        for row in ratings
+        if row["kind"].startswith(NEWS)
+    ]
+    openings = [
+        {"kind": "opening", "sentences": row["sentences"][:1], "steps": row["steps"][:1], "coherence": row["steps"][0]}
+        | {"faults": [each for each in row["faults"] if each[0] == 0]}
+        for row in ratings
+        if row["kind"] == FAULTS_ONLY
+    ]
+    rated = examples(
+        [row for row in ratings + lowered + openings if row["kind"] != FAULTS_ONLY], given.inputs, analyser
+    )
+    terse = examples([row for row in ratings if row["kind"] == FAULTS_ONLY], given.inputs, analyser)
+    clusters = {name: read_rows(given.labelled / f"{name}.jsonl", dict) for name in DRAWS}
+    rows = [row for name, count in DRAWS.items() for each in clusters[name] for row in drawn_summaries(each, count)]
+    drawn, sound = (
+        examples(rows, given.inputs, analyser),
+        examples(sound_texts(given.data, analyser), given.inputs, analyser),
+    )
+    lines = [list(read_rows(written / f"{name}.jsonl", dict)) for name in ("en", "loops")]
+    retellings = list(read_rows(written / "retellings.jsonl", dict))
+    digests = list(read_rows(written / "digests.jsonl", dict))
+    planted = examples(
+        [*planted_faults(ratings, *lines), *retold(retellings), *digests, *digests], given.inputs, analyser
+    )
+    extracts = [list(versions(row)) for row in read_rows(given.data / "labelled/orders/allsides-train.jsonl.gz", dict)]
+    in_turn = iter(examples((row for each in extracts for row in each), given.inputs, analyser))
+    orders = [[next(in_turn) for _ in each] for each in extracts]
 
     torch.manual_seed(0)
-    heads = Heads()
-    fit(heads.relation, pair_features, torch.tensor(relations), epochs=8, rate=1e-3, decay=0.3)
-    fit(heads.opening, opening_features, torch.tensor(are_openings).long(), epochs=10, rate=1e-3, decay=1.0)
-    shares = torch.tensor([[echoes(run)[-1][0]] for run in runs])
-    fit(heads.repeat, shares, torch.tensor(are_repeats).long(), epochs=10, rate=0.1, decay=0.002)
-    arguments.output.mkdir(parents=True, exist_ok=True)
-    save_file(
-        {name: value.half() for name, value in heads.state_dict().items()}, arguments.output / "model.safetensors"
-    )
+    network = Network()
+    for head in network.flow:
+        fit_flow(head, rated, orders)
+    for head in [*network.faults, *network.foreign_faults]:
+        fit_faults(head, rated + DRAWN_WEIGHT * drawn + SOUND_WEIGHT * (sound + planted + terse))
+    save_file({name: value.half() for name, value in network.state_dict().items()}, given.output / "model.safetensors")
 
 
 if __name__ == "__main__":
-    main()
+    main(Analyser("en"))

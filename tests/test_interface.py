@@ -82,7 +82,7 @@ def test_a_fault_that_cannot_be_avoided_is_named(run):
 def test_several_files_give_a_table_or_a_line_each(run, write):
     files = [write("a.txt", TEXT), write("b.txt", "Rain fell.")]
     header, first, second, _, legend = run("score", *files).stdout.splitlines()
-    assert header.split() == ["source", "sentences", "coherence", "flow"]
+    assert header.split() == ["source", "sentences", "coherence", "flow", "band", "faults"]
     assert (first.split()[1], second.split()[1:]) == ("5", ["1", "null", "null"])
     assert "blind to direction" in legend
     assert [

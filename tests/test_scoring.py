@@ -5,7 +5,7 @@ import pytest
 from conftest import SAMPLE, STORY
 
 import cohorder
-from cohorder.analysis.dependence import People, dependence
+from cohorder.analysis.dependence import dependence
 from cohorder.analysis.parsing import Noun, Parse, Role, name_key
 from cohorder.scoring.coherence import coherence, entity_overlap, similarity
 from cohorder.scoring.discourse import discourse_role_features
@@ -62,15 +62,11 @@ def test_flow_falls_with_damage(damaged):
 
 
 def test_explain_names_the_causes(run):
-    text = "He denied it. Oberlin met the council on Monday. Whisk the eggs until pale. "
-    text += "Oberlin met the council on Monday. Tomas Oberlin is an engineer."
-    shown = " ".join(run("score", "-", "--explain", stdin=text).stdout.split())
-    assert "'He' has no antecedent" in shown
-    assert "Weakest links" in shown
-    causes = [each.causes for each in cohorder.score(text).transitions]
-    assert "'Oberlin' is not named in full until sentence 5" in causes[0]
-    assert "changes the subject" in causes[1]
-    assert "repeats sentence 2" in causes[2]
+    text = [*STORY[:2], "Whisk the eggs until they are pale and thick.", *STORY[2:]]
+    shown = " ".join(run("score", "-", "--explain", stdin=" ".join(text)).stdout.split())
+    assert "2 → 3 (flow 0." in shown.partition("Weakest links:")[2]
+    assert cohorder.score(text).transitions[1].causes != ()
+    assert [each.causes for each in cohorder.score(STORY).transitions] == [()] * (len(STORY) - 1)
 
 
 def test_a_short_opening_is_not_blamed():
@@ -131,8 +127,3 @@ def test_further_metrics_prefer_articles_to_their_interleavings(run, metric):
 def test_dependence(text, kind):
     found = dependence(text)
     assert (found and found.kind) == kind
-
-
-def test_surnames():
-    texts = ["Oberlin praised the Council.", "County engineer Tomas Oberlin spoke at the Town Council."]
-    assert People(texts).introductions(texts) == [(1, 0, "Oberlin")]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 
 from cohorder.analysis.parsing import Parse, parse
-from cohorder.analysis.relations import Pair
+from cohorder.analysis.relations import Judgement, Pair
 from cohorder.analysis.review import Review
 from cohorder.document import Sentence
 from cohorder.resources.locations import shipped
@@ -16,6 +16,7 @@ from cohorder.resources.locations import shipped
 if TYPE_CHECKING:
     import torch
 
+    from cohorder.analysis.editor.editor import Editor
     from cohorder.analysis.embedding import Embedder
     from cohorder.analysis.judge import Judge
 
@@ -31,7 +32,7 @@ class Analyser:
         self._nouns: dict[str, Parse] = {}
         self._names: dict[str, Parse] = {}
         self._vectors: dict[str, dict[str, np.ndarray]] = {}
-        self._judgements: dict[Pair, np.ndarray] = {}
+        self._judgements: dict[Pair, Judgement] = {}
 
     @cached_property
     def device(self) -> "torch.device":
@@ -58,11 +59,15 @@ class Analyser:
     def editor_folder(self) -> Path:
         return shipped("editor" if self.language == "en" else "editor-multilingual")
 
-    def review(self, sentences: Sequence[Sentence], shortlist: Sequence[int]) -> Review:
-        """See `Editor.review`."""
+    @property
+    def editor(self) -> "Editor":
         from cohorder.analysis.editor.editor import load_editor
 
-        return load_editor(self.editor_folder, self.device).review(sentences, shortlist, self.language)
+        return load_editor(self.editor_folder, self.device)
+
+    def review(self, sentences: Sequence[Sentence], shortlist: Sequence[int]) -> Review:
+        """See `Editor.review`."""
+        return self.editor.review(sentences, shortlist, self.language)
 
     def nouns(self, sentences: Sequence[str]) -> list[Parse]:
         return _recall(self._nouns, sentences, lambda new: parse(new, self.language, names=False))
@@ -83,8 +88,7 @@ class Analyser:
         """Unit vectors from the default embedder, whose scale our thresholds assume."""
         return self._embed(self._embedder(None), sentences)
 
-    def judgements(self, pairs: Sequence[Pair]) -> list[np.ndarray]:
-        """See `Judge.judge`."""
+    def judgements(self, pairs: Sequence[Pair]) -> list[Judgement]:
         return _recall(self._judgements, pairs, lambda new: self.judge.judge(new))
 
     def _embedder(self, name: str | None) -> "Embedder":

@@ -1,11 +1,9 @@
-"""English words that point back, and surnames without their full name, for a text that comes without sources.
+"""English words that point back.
 
-These word the causes of a weak link and place paragraph breaks. They choose and order nothing: the editor does.
+They are quoted in messages, and place paragraph breaks. They find no fault, and choose and order nothing.
 """
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -42,9 +40,6 @@ _POSSIBLE_PERSON = re.compile(
     r"|^(?!(?:In|On|At|When|After|Before|As|If|While|Asked|Now|Last|For|With|Once|Although|Though|Since|By)\b)[A-Z]"
     r"|\b[Tt]he \w*(?:man|er|or|ent|ist|girl|boy|judge|child|suspect|victim)\b"
 )
-_CAPITALISED_RUN = re.compile(r"\b[A-ZÀ-Þ][\w-]*[a-zß-ÿ](?: (?:[A-Z]\. )?[A-ZÀ-Þ][\w-]*[a-zß-ÿ])*")
-_TITLE = re.compile(r"(?:Mr|Mrs|Ms|Dr|But|And|The|When|After|In|On|If|As|While|For) ")
-_NOT_A_PERSON_BEFORE = re.compile(r"\b(?:[Tt]he|an?|in|at) $")
 
 
 @dataclass(frozen=True)
@@ -75,52 +70,3 @@ def _stands_alone(opener: re.Match[str], text: str) -> bool:
     if opener.lastgroup == "reference":
         return bool(_OWN_REFERENT.match(text, opener.end()))
     return bool(_EMPTY_IT.match(text, start) or _NAMES_A_TIME.match(text, start))
-
-
-class People:
-    """The names that some texts give both in full and as a surname alone."""
-
-    def __init__(self, texts: Iterable[str]) -> None:
-        full: Counter[str] = Counter()
-        alone: Counter[str] = Counter()
-        ordinary: set[str] = set()
-        for text in texts:
-            in_full, bare = _mentions(text)
-            full.update(in_full)
-            alone.update(bare)
-            ordinary.update(re.findall(r"\b[a-z]{3,}", text))
-        self.surnames = {name for name in full if alone[name] and name.lower() not in ordinary}
-
-    def introduced(self, text: str) -> set[str]:
-        return _mentions(text)[0] & self.surnames
-
-    def assumed(self, text: str) -> set[str]:
-        """Surnames that the sentence uses without giving the full name."""
-        in_full, bare = _mentions(text)
-        return (bare - in_full) & self.surnames
-
-    def introductions(self, texts: Sequence[str]) -> list[tuple[int, int, str]]:
-        """(a sentence with the full name, one with the surname alone, the surname)."""
-        introduced = [self.introduced(text) for text in texts]
-        return [
-            (first, second, name)
-            for second, text in enumerate(texts)
-            for name in sorted(self.assumed(text))
-            for first, names in enumerate(introduced)
-            if name in names
-        ]
-
-
-def _mentions(text: str) -> tuple[set[str], set[str]]:
-    in_full, bare = set(), set()
-    for match in _CAPITALISED_RUN.finditer(text):
-        title = _TITLE.match(match[0])
-        *given, surname = match[0][title.end() if title else 0 :].split(" ")
-        is_thing = match[0].startswith("The ") or _NOT_A_PERSON_BEFORE.search(
-            text[max(0, match.start() - 5) : match.start()]
-        )
-        if given:
-            in_full.add(surname)
-        elif not is_thing:
-            bare.add(surname)
-    return in_full, bare

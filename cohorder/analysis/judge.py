@@ -7,10 +7,10 @@ import numpy as np
 import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file
-from torch import Tensor, nn
+from torch import nn
 
 from cohorder.analysis.pair_features import FEATURE_WIDTH, PairReader
-from cohorder.analysis.relations import Pair, Relation
+from cohorder.analysis.relations import STATE_WIDTH, Judgement, Pair, Relation
 from cohorder.resources.folders import damaged
 from cohorder.resources.locations import shipped
 
@@ -29,33 +29,27 @@ class Heads(nn.Module):
         self.opening = nn.Sequential(
             nn.BatchNorm1d(FEATURE_WIDTH, affine=False), nn.Dropout(dropout), nn.Linear(FEATURE_WIDTH, 1)
         )
-        self.repeat = nn.Linear(1, 1)
 
 
 class Judge:
     def __init__(self, *, reader: PairReader, heads: Heads) -> None:
         self.reader, self.heads = reader, heads.eval().to(reader.device)
 
-    def judge(self, pairs: Sequence[Pair]) -> list[np.ndarray]:
-        """For two sentences, the probability of each `Relation`; for an opening, the one probability that it is one."""
-        return self.from_features(self.reader.features(pairs), pairs)
-
     @torch.no_grad()
-    def from_features(self, features: Tensor, pairs: Sequence[Pair]) -> list[np.ndarray]:
+    def judge(self, pairs: Sequence[Pair]) -> list[Judgement]:
+        features = self.reader.features(pairs)
         relations = self.heads.relation(features).softmax(dim=1).cpu().numpy().astype(np.float64)
         openings = self.heads.opening(features).sigmoid().cpu().numpy().astype(np.float64)
-        return [openings[row] if first is None else relations[row] for row, (first, _) in enumerate(pairs)]
-
-    @torch.no_grad()
-    def repetition(self, echoes: Sequence[float]) -> list[float]:
-        """The probability that a sentence repeats an earlier one, from the share of it that is an echo."""
-        shares = torch.tensor(echoes, device=self.reader.device, dtype=torch.float32)[:, None]
-        return list(self.heads.repeat(shares).sigmoid().flatten().tolist())
+        states = features[:, -STATE_WIDTH:].half().cpu().numpy()
+        return [
+            Judgement(openings[row] if first is None else relations[row], states[row])
+            for row, (first, _) in enumerate(pairs)
+        ]
 
 
 @cache
 def load_judge(device: torch.device) -> Judge:
-    folder = shipped("flow")
+    folder = shipped("judge")
     with torch.random.fork_rng(devices=[]):
         heads = Heads()
     try:

@@ -1,6 +1,5 @@
 """ALBERT's view of two sentences in a row. It was pretrained to notice swapped passages."""
 
-import re
 from collections.abc import Sequence
 
 import torch
@@ -10,12 +9,12 @@ from cohorder.analysis.relations import Pair
 from cohorder.analysis.transformer.devices import fast_dtype, in_batches, token_budget
 from cohorder.analysis.transformer.packing import pack
 from cohorder.analysis.transformer.pretrained import load_tokenizer, load_transformer, load_weights
+from cohorder.characters import untokenised
 
 FEATURE_WIDTH = 3 * 768
 
 _CLS, _SEP = 2, 3
 _SENTENCE_TOKENS = 48
-_LOOSE_PUNCTUATION = re.compile(r" (?=[,.;:!?%)]|n't\b|'(?:s|re|ve|ll|d|m)\b)|(?<=[($]) ")
 
 
 class PairReader:
@@ -37,8 +36,7 @@ class PairReader:
         return torch.stack(in_batches(self._read, encoded, sizes, token_budget(self.device)))
 
     def _ids(self, text: str) -> list[int]:
-        # Other systems' summaries often come tokenised, which ALBERT never saw.
-        ids: list[int] = self.tokenizer.encode(_LOOSE_PUNCTUATION.sub("", text), add_special_tokens=False).ids
+        ids: list[int] = self.tokenizer.encode(untokenised(text), add_special_tokens=False).ids
         if len(ids) > _SENTENCE_TOKENS:
             ids = ids[: _SENTENCE_TOKENS - 12] + ids[-12:]
         return [*ids, _SEP]

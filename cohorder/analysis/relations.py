@@ -3,11 +3,17 @@
 from collections.abc import Sequence
 from enum import IntEnum
 from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
 
 from cohorder.analysis.words import words
 
 # None as the first sentence asks how the second reads as an opening.
 Pair = tuple[str | None, str]
+STATE_WIDTH = 2 * 768
+# What a step that skips ahead earns, as a summary's must.
+_GAP_CREDIT = 0.6
 
 
 class Relation(IntEnum):
@@ -16,6 +22,21 @@ class Relation(IntEnum):
     LATER = 2
     EARLIER = 3
     INTRUDER = 4
+
+
+class Judgement(NamedTuple):
+    """`chances` has one for each `Relation`; for an opening, only the chance that it is one.
+
+    `states` are ALBERT's, (STATE_WIDTH): the first token's, and the mean of the second sentence's.
+    """
+
+    chances: np.ndarray
+    states: np.ndarray
+
+    @property
+    def link(self) -> float:
+        """How well the second sentence follows the first."""
+        return float(self.chances[Relation.NEXT] + _GAP_CREDIT * self.chances[Relation.LATER])
 
 
 def echoes(sentences: Sequence[str]) -> list[tuple[float, int | None]]:

@@ -27,8 +27,7 @@ class Ingredients:
 
     def _current_weights(self) -> dict[str, str]:
         options = self.options
-        names = ["flow"] if self.task == "score" else ["flow", "editor", "editor-multilingual"]
-        weights = {name: fingerprint(shipped(name)) for name in names}
+        weights = {name: fingerprint(shipped(name)) for name in ("flow", "judge", "editor", "editor-multilingual")}
         if self.task == "summarize":
             weights["news"] = fingerprint(shipped("news"))
         if self.task != "score" and (options.order in SEARCHES or options.if_better):

@@ -91,15 +91,11 @@ def _corpus_to_summarize(row: Row, options: Options) -> Corpus:
 
 
 def _text(row: Row, options: Options) -> Text:
-    return make_text(row_input(row), options)
-
-
-def _text_with_sources(row: Row, options: Options) -> Text:
     return make_text(row_input(row), options, corpus=_corpus(row, options) if row.get("documents") else None)
 
 
 _TASKS: dict[str, tuple[Callable[[Row, Options], Any], Callable[[Any, Options], Sequence[Any]]]] = {
     "summarize": (_corpus_to_summarize, summarize_corpora),
-    "order": (_text_with_sources, order_texts),
+    "order": (_text, order_texts),
     "score": (_text, score_texts),
 }

@@ -122,6 +122,16 @@ SCORING = (
     ),
     option("embedder", str, "For the cosine: words, a GloVe file, or a sentence-transformers model.", "NAME"),
 )
+GATING = (
+    option("fail_under", list[str], "Exit with status 1 if a score is lower; repeatable.", "METRIC=X"),
+    option(
+        "fail_on",
+        list[str],
+        "Exit with status 1 if there is a fault of this kind; repeatable.",
+        "KIND",
+        choices=(*known.FAULT_KINDS, "any"),
+    ),
+)
 EXPLAINING = (option("explain", bool, "Show each transition, and why the weak ones are weak."),)
 QUIET = (option("quiet", bool, "No notices or progress.", None, "--quiet", "-q"),)
 RUNNING = (

@@ -1,21 +1,20 @@
 """The commands order and score."""
 
-import math
 import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from cohorder.characters import one_line
 from cohorder.cli import shared
 from cohorder.cli.comments import comment_on
 from cohorder.cli.destination import check_rewrite, choose_format, deliver, is_among
 from cohorder.cli.terminal import reporting, say
-from cohorder.errors import OptionError, require_choice
-from cohorder.options import METRICS
+from cohorder.errors import OptionError
 from cohorder.output import render, wording
+from cohorder.output.gate import Gate
 from cohorder.reporting import notice
-from cohorder.results import Score
 
 _STANDARD_INPUT = Path("-")
 
@@ -71,57 +70,40 @@ def order(
             notice(line)
 
 
-@shared.takes(shared.LINES, shared.SCORING, shared.EXPLAINING, shared.WRITING, shared.RUNNING)
+@shared.takes(shared.GATING, shared.LINES, shared.SCORING, shared.EXPLAINING, shared.WRITING, shared.RUNNING)
 def score(
     files: Annotated[
         list[Path], typer.Argument(metavar="FILE...", help="Texts, or - for standard input.", readable=False)
     ],
-    fail_under: Annotated[
-        list[str] | None, typer.Option(metavar="METRIC=X", help="Exit with status 1 if a score is lower; repeatable.")
+    sources: Annotated[
+        list[Path] | None, typer.Option(metavar="PATH", help="Find each sentence's support here; repeatable.")
     ] = None,
     **given: Any,
 ) -> None:
-    """Score how coherent each text is.
+    """Score how well each text reads, and say what is wrong with it.
 
     \b
     cohorder score summary.txt --explain
-    cohorder score drafts/*.txt --fail-under flow=0.5
-    cohorder summarize articles/ | cohorder score --lines -
+    cohorder score drafts/*.txt --fail-under flow=0.5 --fail-on loop
+    cohorder score summary.txt --sources articles/ --fail-on unsupported
     """
-    floors = list(map(_parse_floor, fail_under or ()))
-    options, format_name = shared.settings(given | {"metric": [*(given["metric"] or ()), *dict(floors)]}, files)
+    gate = Gate.of(given["fail_under"] or (), given["fail_on"] or ())
+    if "unsupported" in gate.kinds and not sources:
+        raise OptionError("--fail-on unsupported needs --sources.")
+    metrics = [*(given["metric"] or ()), *dict(gate.floors)]
+    options, format_name = shared.settings(given | {"metric": metrics}, [*files, *(sources or ())])
     with reporting(given["quiet"]):
         from cohorder.pipeline.score import score_texts
         from cohorder.pipeline.texts import read_text
+        from cohorder.reading.sources import read_corpus
 
-        scores = score_texts([read_text(file, options) for file in dict.fromkeys(files)], options)
+        corpus = read_corpus(sources, options) if sources else None
+        scores = score_texts([read_text(file, options, corpus) for file in dict.fromkeys(files)], options)
         for each in scores:
             if not each.transitions:
                 amount = ("no prose", "only one sentence", "only one sentence under each heading")
                 notice(f"{each.source} has {amount[min(len(each.sentences), 2)]}, so it has no transition to score.")
     deliver(render(scores, format_name), given["output"])
-    if failures := [failure for each in scores for failure in _failures(each, floors)]:
-        say("\n".join(failures))
+    if failures := [f"{each.source}: {failure}" for each in scores for failure in gate.failures(each)]:
+        say("\n".join(map(one_line, failures)))
         raise typer.Exit(1)
-
-
-def _parse_floor(text: str) -> tuple[str, float]:
-    metric, _, number = text.partition("=")
-    try:
-        floor = float(number)
-    except ValueError:
-        floor = math.nan
-    if not math.isfinite(floor):
-        raise OptionError(f"Cannot read --fail-under {text}. Write it as flow=0.5.")
-    require_choice("metric", metric.strip(), METRICS)
-    return metric.strip(), floor
-
-
-def _failures(score: Score, floors: list[tuple[str, float]]) -> list[str]:
-    """A null score fails too: a gate must not pass what it could not measure."""
-    values = score.scores.to_dict()
-    return [
-        f"{score.source}: {metric} is {wording.figure(value)}, {'not' if value is None else 'under'} {floor:g}."
-        for metric, floor in floors
-        if (value := values[metric]) is None or value < floor
-    ]

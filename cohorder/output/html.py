@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from cohorder.characters import printable
 from cohorder.output import Result, briefing, wording
 from cohorder.reading.formats.markdown import front_matter
-from cohorder.results import Digest, Ordering, Score, Summary, Transition
+from cohorder.results import GOOD, POOR, Digest, Ordering, Score, Summary, Transition
 
 _COLOURS = 8
 
@@ -33,7 +33,7 @@ def render(result: Result) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(cards=cards, chain_colours=chain_colours, wording=wording)
+    environment.globals.update(cards=cards, chain_colours=chain_colours, wording=wording, GOOD=GOOD, POOR=POOR)
     environment.globals.update(paragraphs=briefing.paragraphs, from_markdown=from_markdown)
     template, values = _page(result)
     return printable(environment.get_template(template).render(values)) + "\n"

@@ -63,8 +63,13 @@ def _paragraph(told: Sequence[Told], is_cited: bool) -> str:
 def _scores(scores: Sequence[Score]) -> list[str]:
     blocks = [table(wording.score_rows(list(scores))), escape_markdown(wording.legend(scores[0]))]
     for score in scores:
+        details = ["\n".join(f"- {escape_markdown(wording.fault_line(each))}" for each in score.faults)]
+        if score.excerpts:
+            details += [table([wording.SUPPORT_HEADER, *wording.support_rows(score)]), wording.NO_PROOF]
         if score.explained:
-            blocks += [f"## {escape_markdown(score.source or 'Text')}", *_explanation(score)]
+            details += _explanation(score)
+        if any(details):
+            blocks += [f"## {escape_markdown(score.source or 'Text')}", *details]
     return blocks
 
 

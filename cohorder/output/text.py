@@ -37,15 +37,24 @@ def _story(story: Story, for_reader: bool) -> list[str]:
 
 def _scores(scores: Sequence[Score]) -> list[str]:
     if len(scores) == 1:
-        values = scores[0].scores.to_dict().items()
-        lines = aligned([(name, wording.figure(value), f"({wording.MEANINGS[name]})") for name, value in values])
+        values, band = scores[0].scores.to_dict().items(), scores[0].band
+        rows = [(name, wording.figure(value), f"({wording.MEANINGS[name]})") for name, value in values]
+        lines = aligned([*rows, ("band", band, f"({wording.BANDS[band]})")] if band else rows)
     else:
         lines = [*aligned(wording.score_rows(list(scores))), "", wording.legend(scores[0])]
     for score in scores:
-        if score.explained:
-            name = f"{one_line(score.source or '')}\n" if len(scores) > 1 else ""
-            lines.append(f"\n{name}{explain_score(score)}".rstrip())
-    return lines
+        if details := _details(score):
+            lines += ["", *([one_line(score.source or "")] if len(scores) > 1 else []), *details]
+    return [*lines, "", wording.NO_PROOF] if any(score.excerpts for score in scores) else lines
+
+
+def _details(score: Score) -> list[str]:
+    lines = [explain_score(score)] if score.explained else []
+    if score.explained and score.excerpts:
+        ratios = {"sentence": 3, "source": 1, "its nearest sentence": 3}
+        lines.append(_table(wording.SUPPORT_HEADER, wording.support_rows(score), ratios).removesuffix("\n"))
+    lines += [*map(wording.fault_line, score.faults), *([wording.support_line(score)] if score.excerpts else [])]
+    return "\n".join(lines).rstrip().splitlines()
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> list[str]:

@@ -3,15 +3,21 @@
 from cohorder.characters import one_line
 from cohorder.options import SEARCHES, Options
 from cohorder.reporting import counted
-from cohorder.results import Coverage, Digest, Ordering, Report, Score, Summary
+from cohorder.results import GOOD, POOR, Coverage, Digest, Fault, Ordering, Report, Score, SourcedSentence, Summary
 
 MEANINGS = {
     "coherence": "names and topic shared by neighbours, blind to direction",
-    "flow": "how naturally each sentence follows the last, 0 to 1",
+    "flow": "how naturally each sentence follows what came before, 0 to 1",
     "entity-graph": "how densely shared nouns link the sentences",
     "entity-grid": "how usual the nouns' changes of role are, 0 to 1",
     "discourse-role": "how usual the connectives' pattern is, 0 to 1; an approximation of Dicomer",
 }
+BANDS = {
+    "poor": f"flow is under {POOR}",
+    "fair": f"flow is from {POOR} to {GOOD}, or there is a fault",
+    "good": f"flow is {GOOD} or more, and no fault was found",
+}
+NO_PROOF = "Support is no proof of truth: the sources may be wrong, or say the opposite in much the same words."
 _WEAKEST_SHOWN = 3
 _DOUBTS_SHOWN = 5
 
@@ -71,7 +77,7 @@ def closing_lines(summary: Summary) -> list[str]:
 def digest_line(digest: Digest) -> str:
     doubts = sum(len(story.summary.doubts or ()) for story in digest.stories)
     documents = counted(sum(len(story.sources) for story in digest.stories), "document")
-    stories = f"{len(digest.stories):,} {'story' if len(digest.stories) == 1 else 'stories'}"
+    stories = counted(len(digest.stories), "story", "stories")
     done = f"Summarized {documents}." if digest.each else f"Found {stories} in {documents}."
     return f"{done} {counted(doubts, 'sentence')} to check, which HTML and JSON point out." if doubts else done
 
@@ -90,6 +96,25 @@ def references(summary: Summary) -> list[str]:
         details = ", ".join(filter(None, (excerpts[source].title, excerpts[source].date)))
         lines.append(one_line(f"{source} ({details})" if details else source))
     return lines
+
+
+def fault_line(fault: Fault) -> str:
+    return one_line(f"Sentence {fault.sentence + 1}, {fault.kind}: {fault.message}")
+
+
+def support_rows(score: Score) -> list[tuple[str, ...]]:
+    """One row a sentence, under `SUPPORT_HEADER`; none without sources."""
+    rows = []
+    for number, (sentence, excerpt) in enumerate(zip(score.sentences, score.excerpts, strict=False), 1):
+        assert isinstance(sentence, SourcedSentence)
+        found = (excerpt.source, excerpt.text) if excerpt else ("none found", "")
+        rows.append(tuple(map(one_line, (str(number), sentence.text, f"{sentence.support:.2f}", *found))))
+    return rows
+
+
+def support_line(score: Score) -> str:
+    found = sum(excerpt is not None for excerpt in score.excerpts)
+    return f"A source was found for {found:,} of {counted(len(score.excerpts), 'sentence')}."
 
 
 def weakest_links(score: Score) -> list[str]:
@@ -134,12 +159,13 @@ def fitness_note(report: Report) -> str:
 
 def score_rows(scores: list[Score]) -> list[tuple[str, ...]]:
     """A header, then one row a text."""
-    header = ("source", "sentences", *scores[0].scores.to_dict())
-    rows = [
-        (one_line(each.source or ""), str(len(each.sentences)), *map(figure, each.scores.to_dict().values()))
-        for each in scores
-    ]
-    return [header, *rows]
+    header = ("source", "sentences", *scores[0].scores.to_dict(), "band", "faults")
+    rows = [header]
+    for each in scores:
+        figures = map(figure, each.scores.to_dict().values())
+        verdict = each.band or "null", str(len(each.faults))
+        rows.append((one_line(each.source or ""), str(len(each.sentences)), *figures, *verdict))
+    return rows
 
 
 def legend(score: Score) -> str:
@@ -147,4 +173,5 @@ def legend(score: Score) -> str:
 
 
 STEP_HEADER = ("#", "sentence", "shared names", "coherence", "flow", "why it is weak")
+SUPPORT_HEADER = ("#", "sentence", "support", "source", "its nearest sentence")
 FITNESS_HEADER = ("feature", "weight", "before", "after")

@@ -128,7 +128,7 @@ class Arranger:
             "model": f"{folder.name}@{fingerprint(network_folder(folder))}",
             "sources": fingerprint(shipped("sources")),
             "precision": device.type == "cuda" and precision,
-            "judge": rescoring and f"{fingerprint(shipped('flow'))}/{precision}",
+            "judge": rescoring and f"{fingerprint(shipped('judge'))}/{precision}",
             "rescoring": rescoring and ",".join(map(str, rescoring.values())),
         }
 

@@ -5,17 +5,20 @@ from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 
 from cohorder.analysis.analyser import Analyser
+from cohorder.characters import start_of, untokenised
 from cohorder.draft import Draft
 from cohorder.options import SEARCHES, Options
 from cohorder.ordering.confidence import UNSURE, confidence, is_clearly_better
 from cohorder.ordering.rules import check_sources
 from cohorder.pipeline.arranging import Arrangement, Arranger
-from cohorder.pipeline.reports import make_reports, make_scorer, sections_of
+from cohorder.pipeline.reports import excerpt, make_reports, make_scorer, sections_of
 from cohorder.pipeline.signature import signature
 from cohorder.pipeline.texts import Text, by_language
 from cohorder.reading.layout import Group, Move, Piece, permutation
 from cohorder.reporting import counted, notice
 from cohorder.results import Ordering, Report, TextSentence
+
+_LOST_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,8 @@ def order_texts(texts: Sequence[Text], options: Options) -> list[Ordering]:
         ]
         signed = signature(scorer, choices | arranger.choices(), options.seed)
         reports = make_reports([outcome.draft for outcome in outcomes], changes, fitness, scorer, signed)
-        return [_ordering(*each, options) for each in zip(batch, outcomes, reports, strict=True)]
+        orderings = [_ordering(*each, options) for each in zip(batch, outcomes, reports, strict=True)]
+        return [_with_support(*each, arranger.analyser) for each in zip(orderings, batch, strict=True)]
 
     return by_language(texts, order)
 
@@ -74,9 +78,6 @@ def _with_sources(text: Text, analyser: Analyser, order: str) -> Draft:
 
     assert text.corpus
     sentences = locate(text.sentences, text.corpus)
-    prose = [sentence for sentence in sentences if sentence.kind != "heading"]
-    if lost := sum(sentence.document is None for sentence in prose):
-        notice(f"{counted(lost, 'sentence')} of {len(prose)} could not be found in the sources.")
     # Whoever asks for a plain sort wants one, so only a bond that is all but certain may disturb it.
     is_search = order in SEARCHES
     bonds, prerequisites = find_ties(sentences, text.corpus, analyser, least=0.5 if is_search else 0.99)
@@ -166,6 +167,27 @@ def _ordering(text: Text, outcome: _Outcome, report: Report, options: Options) -
         unsure=sureness is not None and sureness < UNSURE,
         doubtful_changes=outcome.doubtful,
         markdown=markdown,
+    )
+
+
+def _with_support(ordering: Ordering, text: Text, analyser: Analyser) -> Ordering:
+    """Paraphrases are matched only here, for citing: they do not help to find the order."""
+    if text.corpus is None or not text.sentences:
+        return ordering
+    from cohorder.scoring.sourcing import sourced
+    from cohorder.scoring.support import find_support
+
+    sentences = [text.sentences[index] for index in ordering.permutation]
+    matches = find_support([untokenised(each.text) for each in sentences], text.corpus, analyser)
+    prose = ordering.report.turns or ()
+    if lost := [f"'{start_of(sentences[turn].text)}'" for turn in prose if matches[turn].source is None]:
+        named = ", ".join(lost[:_LOST_NAMED]) + (" and others" if len(lost) > _LOST_NAMED else "")
+        notice(f"{counted(len(lost), 'sentence')} of {len(prose)} could not be found in the sources: {named}.")
+    excerpts = tuple(excerpt(matches[turn].source, text.corpus) for turn in prose)
+    return replace(
+        ordering,
+        sentences=tuple(sourced(*pair, text.corpus) for pair in zip(sentences, matches, strict=True)),
+        report=replace(ordering.report, excerpts=excerpts),
     )
 
 

@@ -50,7 +50,7 @@ def make_reports(
                 before=next(scores),
                 after=next(scores),
                 origins=tuple(old_turns.get(index) for index in after),
-                excerpts=tuple(_excerpt(sentence, draft.corpus) for sentence in draft.at(after)),
+                excerpts=tuple(excerpt(sentence, draft.corpus) for sentence in draft.at(after)),
                 fitness=features,
                 bonded=frozenset(turn for turn, pair in enumerate(pairwise(after), 1) if pair in bonds),
             )
@@ -58,8 +58,8 @@ def make_reports(
     return reports
 
 
-def _excerpt(sentence: Sentence, corpus: Corpus | None) -> Excerpt | None:
-    if corpus is None or sentence.document is None:
+def excerpt(sentence: Sentence | None, corpus: Corpus | None) -> Excerpt | None:
+    if corpus is None or sentence is None or sentence.document is None:
         return None
     document = corpus.documents[sentence.document]
     start, end = max(0, sentence.start - _EXCERPT_CHARACTERS), sentence.end + _EXCERPT_CHARACTERS

@@ -17,13 +17,15 @@ def signature(scorer: Scorer, choices: Mapping[str, object], seed: int) -> str:
     if analyser.language == "th":
         notice("Thai is not fully supported: sentences are cut at spaces, and four letters are counted as a word.")
     uses_grids = not {"entity-grid", "discourse-role"}.isdisjoint(scorer.metrics)
+    judge = scorer.with_flow and f"{fingerprint(shipped('judge'))}/{analyser.judge.reader.precision}"
     parts = {
         "language": analyser.language,
         **choices,
         "entities": pipeline_release(analyser.language) or "stand-in",
         "embedder": analyser.embedder.name,
         "lambda": scorer.entity_weight,
-        "flow": scorer.with_flow and f"{fingerprint(shipped('flow'))}/{analyser.judge.reader.precision}",
+        "flow": scorer.with_faults and f"{fingerprint(shipped('flow'))}/{fingerprint(analyser.editor_folder)}",
+        "judge": judge or choices.get("judge"),
         "grids": uses_grids and file_fingerprint(shipped("grids") / "config.json"),
         "discourse-role": "discourse-role" in scorer.metrics and "approximation",
         "device": analyser.device.type,

@@ -1,18 +1,18 @@
 """Scores texts by every metric that was asked for."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate
 
 import numpy as np
 
 from cohorder.analysis.analyser import Analyser
 from cohorder.analysis.parsing import highest_roles, pipeline_name
+from cohorder.characters import untokenised
 from cohorder.document import Sentence
 from cohorder.reporting import notice
 from cohorder.results import Opening, Score, TextSentence, Transition
-from cohorder.scoring.causes import causes
 from cohorder.scoring.coherence import coherence, entity_overlap, similarity
-from cohorder.scoring.flow import flow, pairs_to_judge
 
 _ENGLISH_ONLY = ("flow", "entity-grid", "discourse-role")
 
@@ -28,20 +28,49 @@ class Scorer:
         self.analyser, self.entity_weight, self.explain = analyser, entity_weight, explain
         self.metrics = [name for name in metrics if name not in ("coherence", "flow")]
         self.invalid = [name for name in metrics if name in _ENGLISH_ONLY and analyser.language != "en"]
-        self.with_flow = "flow" in metrics and "flow" not in self.invalid
+        self.with_faults = "flow" in metrics
+        self.with_flow = self.with_faults and "flow" not in self.invalid
         for name in self.invalid:
             notice(f"{name} was learned from English and is not valid for '{analyser.language}', so it is null.")
 
     def scores(self, texts: Sequence[Prose], signature: str) -> list[Score]:
         """Analyses all the texts together first, which is faster than one by one."""
-        scorable = [(_strings(text), targets) for text in texts if (targets := _targets(text))]
-        if sentences := [sentence for strings, _ in scorable for sentence in strings]:
+        if sentences := [sentence for text in texts if _targets(text) for sentence in _strings(text)]:
             self.analyser.names(sentences)
             if not self.analyser.embedder.is_contextual:
                 self.analyser.vectors(sentences)
-            if self.with_flow:
-                self.analyser.judgements([pair for each in scorable for pair in pairs_to_judge(*each)])
-        return [self._score(text, signature) for text in texts]
+        if self.with_flow and (readable := [read for text in texts if (read := _as_read(text))]):
+            from cohorder.scoring.critic.inputs import steps_of
+
+            self.analyser.meanings([sentence for read in readable for sentence in read])
+            self.analyser.judgements([pair for read in readable for pair in steps_of(read)])
+        scores = [self._score(text, signature) for text in texts]
+        return list(map(self._criticised, scores, texts)) if self.with_faults else scores
+
+    def _criticised(self, score: Score, text: Prose) -> Score:
+        """With faults and, in English, flow."""
+        from cohorder.scoring.critic.critic import criticise, whole_flow
+        from cohorder.scoring.faults import Critique
+
+        if not (texts := _as_read(text)):
+            return score
+        remarks = criticise(texts, self.analyser)
+        critique = Critique(texts, remarks, self.analyser)
+        faults = tuple(critique.faults())
+        messages = {fault.sentence: fault.message for fault in faults}
+
+        def causes(index: int) -> tuple[str, ...]:
+            cause = messages.get(index) or critique.weakness(index)
+            return (cause,) if cause else ()
+
+        steps = [
+            replace(each, flow=remarks[each.sentence].flow, causes=causes(each.sentence)) for each in score.transitions
+        ]
+        score = replace(score, faults=faults, transitions=tuple(steps))
+        if remarks[0].flow is None or not steps:
+            return score
+        flow = whole_flow([remarks[0], *(remarks[each.sentence] for each in steps)])
+        return replace(score, flow=flow, opening=Opening(remarks[0].flow, causes(0)))
 
     def _score(self, text: Prose, signature: str) -> Score:
         language, sentences, targets = self.analyser.language, _strings(text), _targets(text)
@@ -49,10 +78,8 @@ class Scorer:
         if not targets:
             return Score(None, None, None, shown, (), signature, language, metrics=dict.fromkeys(self.metrics))
         names, vectors = self.analyser.names(sentences), self.analyser.vectors(sentences).astype(np.float64)
-        learned = flow(sentences, self.analyser, targets=targets) if self.with_flow else None
-        reasons = causes(sentences, learned) if learned else [()] * len(sentences)
         transitions = []
-        for number, index in enumerate(targets):
+        for index in targets:
             overlap = entity_overlap(names[index - 1], names[index])
             cosine = round(float(vectors[index - 1] @ vectors[index]), 6)
             transitions.append(
@@ -60,21 +87,19 @@ class Scorer:
                     entity_overlap=overlap,
                     cosine=cosine,
                     similarity=similarity(overlap, cosine, self.entity_weight),
-                    flow=learned.steps[number].flow if learned else None,
+                    flow=None,
                     shared_names=tuple(sorted(names[index - 1] & names[index])),
-                    causes=reasons[index],
                     sentence=index,
                 )
             )
         return Score(
             source=None,
             coherence=coherence([transition.similarity for transition in transitions]),
-            flow=learned.value if learned else None,
+            flow=None,
             sentences=shown,
             transitions=tuple(transitions),
             signature=signature,
             language=language,
-            opening=Opening(learned.opening, reasons[0]) if learned else None,
             metrics={name: None if name in self.invalid else self._metric(name, sentences) for name in self.metrics},
             chains=self._chains(sentences, names) if self.explain else {},
             explained=self.explain,
@@ -108,6 +133,15 @@ class Scorer:
 
 def _strings(text: Prose) -> list[str]:
     return [sentence.text for section in text for sentence in section]
+
+
+def _as_read(text: Prose) -> list[str]:
+    """A bullet needs no full stop, and must not be taken for a sentence that was cut off."""
+    return [
+        untokenised(each.text) + "." * (each.kind == "bullet" and each.text[-1:].isalnum())
+        for section in text
+        for each in section
+    ]
 
 
 def _targets(text: Prose) -> list[int]:

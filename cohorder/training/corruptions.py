@@ -32,18 +32,3 @@ def related_pairs(texts: Texts, count: int, chance: random.Random) -> list[tuple
 def openings(texts: Texts, count: int, chance: random.Random) -> list[tuple[Pair, bool]]:
     drawn = [(chance.choice(texts)[:_SENTENCES_USED], number % 2 == 0) for number in range(count)]
     return [((None, text[0] if is_opening else chance.choice(text[1:])), is_opening) for text, is_opening in drawn]
-
-
-def repeats(texts: Texts, count: int, chance: random.Random) -> list[tuple[list[str], bool]]:
-    """Runs of sentences whose last is the true next one, or an earlier one said again in part."""
-    examples = []
-    for number in range(count):
-        text = chance.choice(texts)
-        *earlier, last = text[: chance.randint(2, min(len(text), 8))]
-        if is_repeat := number % 4 == 0:
-            again, fresh = chance.choice(earlier).split(), last.split()
-            kept = max(1, round(len(again) * chance.uniform(0.5, 1)))
-            start = chance.randint(0, len(again) - kept)
-            last = " ".join(again[start : start + kept] + fresh[: chance.randint(0, kept * 2 // 3)])
-        examples.append(([*earlier, last], is_repeat))
-    return examples

@@ -10,7 +10,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file
 from torch import Tensor
 
-from cohorder.analysis.editor.inputs import prepare
+from cohorder.analysis.editor.inputs import Inputs, prepare, without_context
 from cohorder.analysis.editor.network import Design, Network
 from cohorder.analysis.review import Review
 from cohorder.analysis.transformer.pretrained import load_tokenizer
@@ -23,12 +23,20 @@ class Editor:
         self.network, self.device = network.eval().to(device), device
         self.tokenizer = load_tokenizer(network.design.encoder)
 
-    @torch.no_grad()
     def review(self, sentences: Sequence[Sentence], shortlist: Sequence[int], language: str) -> Review:
         """`sentences` are whole documents in source order; only those in `shortlist` go through the network."""
-        inputs = prepare(sentences, shortlist, language, self.tokenizer, self.device)
+        return self._review(prepare(sentences, shortlist, language, self.tokenizer, self.device))
+
+    def review_alone(self, texts: Sequence[str], language: str) -> Review:
+        """Of a summary's sentences, with no sources."""
+        sentences = [Sentence(text, turn) for turn, text in enumerate(texts)]
+        inputs = prepare(sentences, range(len(texts)), language, self.tokenizer, self.device)
+        return self._review(without_context(inputs))
+
+    @torch.no_grad()
+    def _review(self, inputs: Inputs) -> Review:
         logits = self.network(inputs, self.network.frozen_states(inputs))
-        others = 1 - np.eye(len(shortlist))
+        others = 1 - np.eye(len(inputs.words))
         referents = [
             [words[column].text if column < len(words) else "" for column in columns]
             for words, columns in zip(inputs.words, logits.referents.tolist(), strict=True)

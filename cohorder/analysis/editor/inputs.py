@@ -1,14 +1,14 @@
 """A shortlist of sentences as tensors."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor
 
-from cohorder.analysis.editor.features import WORD_CONTEXT, WORD_SHAPE, Features, Word
+from cohorder.analysis.editor.features import SENTENCE_SHAPE, WORD_CONTEXT, WORD_SHAPE, Features, Word
 from cohorder.analysis.transformer.packing import PackedTokens, pack
 from cohorder.document import Sentence
 
@@ -66,6 +66,19 @@ def prepare(
         tokens,
         tokens.spread(slots).masked_fill(tokens.owners == count, count * longest),
         *(torch.from_numpy(array).to(device) for array in arrays),
+    )
+
+
+def without_context(inputs: Inputs) -> Inputs:
+    """As for sentences whose sources are unknown."""
+
+    def first(table: Tensor, columns: int) -> Tensor:
+        return table * (torch.arange(table.shape[-1], device=table.device) < columns)
+
+    return replace(
+        inputs,
+        word_features=first(inputs.word_features, WORD_SHAPE),
+        sentence_features=first(inputs.sentence_features, SENTENCE_SHAPE),
     )
 
 

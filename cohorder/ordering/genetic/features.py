@@ -14,10 +14,10 @@ from cohorder.options import DEFAULT_ENTITY_WEIGHT
 from cohorder.ordering.genetic.terms import Neighbours, Pairs, Term, rescaled
 from cohorder.ordering.themes import Themes
 from cohorder.scoring.coherence import entity_overlap, similarity
-from cohorder.scoring.flow import combine, flow_settings, link
 
 _NEAR_DUPLICATE = 0.6
 _MOST_FOR_FLOW = 40
+_OPENING_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -113,18 +113,21 @@ def coherence_term(context: Context) -> Term:
 
 
 def flow_term(context: Context) -> Term:
-    """Without the score's penalty for repetition, which no order can avoid."""
-    texts, settings = context.draft.texts, flow_settings()
+    """The pair judge's part of the score: the rest depends on whole orders, and is too slow for a search."""
+    texts = context.draft.texts
     if context.analyser.language != "en":
         raise CohorderError("The flow feature is for English only. Leave it out of --fitness.")
     if len(texts) > _MOST_FOR_FLOW:
         raise CohorderError(f"The flow feature reads every pair, so it takes {_MOST_FOR_FLOW} sentences at most.")
     pairs: list[Pair] = [(first, second) for first in [None, *texts] for second in texts]
     judged = context.analyser.judgements(pairs)
-    openings = np.concatenate(judged[: len(texts)])
-    links = np.array([link(chances, settings) for chances in judged[len(texts) :]]).reshape(len(texts), -1)
-    return lambda orders: (
-        combine(openings[orders[:, 0]], links[orders[:, :-1], orders[:, 1:]], settings)
-        if orders.shape[1] > 1
-        else openings[orders[:, 0]]
-    )
+    openings = np.concatenate([each.chances for each in judged[: len(texts)]])
+    links = np.array([each.link for each in judged[len(texts) :]]).reshape(len(texts), -1)
+
+    def term(orders: np.ndarray) -> np.ndarray:
+        if orders.shape[1] == 1:
+            return openings[orders[:, 0]]
+        steps = links[orders[:, :-1], orders[:, 1:]].mean(axis=1)
+        return _OPENING_SHARE * openings[orders[:, 0]] + (1 - _OPENING_SHARE) * steps
+
+    return term

@@ -34,8 +34,8 @@ def second_opinion(
     forward, neighbourly = np.zeros((count, count)), np.zeros((count + 1, count))
     pairs = doubtful_pairs(precedence, settings)
     judgements = analyser.judgements([(texts[first], texts[second]) for first, second in pairs])
-    for (first, second), chances in zip(pairs, judgements, strict=True):
-        chances = chances + 1e-3
+    for (first, second), judgement in zip(pairs, judgements, strict=True):
+        chances = judgement.chances + 1e-3
         ahead = chances[Relation.NEXT] + chances[Relation.LATER]
         forward[first, second] = np.log(ahead / (chances[Relation.SWAPPED] + chances[Relation.EARLIER]))
         neighbourly[first + 1, second] += np.log(chances[Relation.NEXT] / chances[Relation.LATER])

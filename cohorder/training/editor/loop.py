@@ -3,17 +3,15 @@
 import json
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import torch
 from safetensors.torch import save_file
 from sklearn.metrics import average_precision_score
-from torch import Tensor
 
-from cohorder.analysis.editor import features
-from cohorder.analysis.editor.inputs import Inputs
+from cohorder.analysis.editor.inputs import without_context
 from cohorder.analysis.editor.network import Network
 from cohorder.reporting import notice
 from cohorder.resources.folders import FORMAT_VERSION
@@ -21,6 +19,7 @@ from cohorder.training.editor.examples import Example
 from cohorder.training.editor.objective import Question, loss, questions
 
 _ENCODER_RATE, _HEAD_RATE = 1.6e-4, 1.5e-3
+# So that the editor does not judge by place alone.
 _WITHOUT_CONTEXT = 0.1
 
 
@@ -59,7 +58,7 @@ def train(
         for number in torch.randperm(len(examples)).tolist():
             inputs = examples[number].inputs
             logits = network(
-                _hide_context(inputs) if torch.rand(()) < _WITHOUT_CONTEXT else inputs, frozen[number].float()
+                without_context(inputs) if torch.rand(()) < _WITHOUT_CONTEXT else inputs, frozen[number].float()
             )
             optimiser.zero_grad()
             loss(logits, examples[number]).backward()
@@ -98,16 +97,3 @@ def save(network: Network, folder: Path) -> None:
     )
     config = {"format_version": FORMAT_VERSION, **asdict(network.design)}
     (folder / "config.json").write_text(json.dumps(config, indent=2) + "\n")
-
-
-def _hide_context(inputs: Inputs) -> Inputs:
-    """So that the editor does not judge by place alone."""
-
-    def first(table: Tensor, columns: int) -> Tensor:
-        return table * (torch.arange(table.shape[-1]) < columns)
-
-    return replace(
-        inputs,
-        word_features=first(inputs.word_features, features.WORD_SHAPE),
-        sentence_features=first(inputs.sentence_features, features.SENTENCE_SHAPE),
-    )

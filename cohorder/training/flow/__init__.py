@@ -1,0 +1,1 @@
+"""Training the critic, which gives flow and faults."""
