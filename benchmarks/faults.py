@@ -10,9 +10,10 @@ from harness import print_row
 
 from cohorder.evaluation.labels import FAULTS
 from cohorder.reading.jsonl import Row, read_rows
-from cohorder.scoring.critic.critic import fault_thresholds
+from cohorder.scoring.critic.critic import critic_settings
 from cohorder.training.flow.drawing import drawn_summaries
 
+KINDS = (*FAULTS, "loop")
 DRAWS = 3
 
 
@@ -31,7 +32,7 @@ def precision_and_recall(rows: Sequence[Row], language: str) -> None:
         pairs += [(true.get(turn, ""), found.get(turn, "")) for turn in range(len(row["sentences"]))]
     labelled, reported = np.array(pairs).T
     print_row("Fault", "Labelled", "Precision", "Reported where there is any fault", "Recall", header=True)
-    for kind in [kind for kind in (*FAULTS, "loop") if kind in labelled]:
+    for kind in [kind for kind in KINDS if kind in labelled]:
         theirs = labelled[reported == kind]
         recall = (reported[labelled == kind] == kind).mean()
         print_row(kind, (labelled == kind).sum(), (theirs == kind).mean(), (theirs != "").mean(), recall)
@@ -40,8 +41,8 @@ def precision_and_recall(rows: Sequence[Row], language: str) -> None:
 def false_alarms(rows: Sequence[Row]) -> None:
     scores = scored(rows)
     kinds = [{fault.kind for fault in each.faults} for each in scores]
-    shares = [np.mean([kind in each for each in kinds]) for kind in fault_thresholds()]
-    print_row("Texts", "With a fault", *fault_thresholds(), "Poor", header=True)
+    shares = [np.mean([kind in each for each in kinds]) for kind in KINDS]
+    print_row("Texts", "With a fault", *KINDS, "Poor", header=True)
     print_row(len(rows), np.mean(list(map(bool, kinds))), *shares, np.mean([each.band == "poor" for each in scores]))
 
 
@@ -52,7 +53,8 @@ if __name__ == "__main__":
     parser.add_argument("--limit", type=int, default=300, help="the most of people's summaries to read")
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies every threshold, to see the trade")
     given = parser.parse_args()
-    fault_thresholds().update({kind: given.scale * least for kind, least in fault_thresholds().items()})
+    thresholds = critic_settings()["thresholds"]
+    thresholds |= {kind: given.scale * least for kind, least in thresholds.items()}
     for file in given.files:
         print(f"\n{file.name}\n")
         if "faults" in (texts := rows_of(file))[0]:

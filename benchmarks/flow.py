@@ -15,6 +15,7 @@ from cohorder.pipeline.score import score_texts
 from cohorder.pipeline.texts import make_text
 from cohorder.reading.jsonl import Row, read_rows
 from cohorder.results import GOOD, POOR, Score
+from cohorder.scoring.critic.critic import critic_settings
 from cohorder.training.flow.examples import versions
 
 BAD_RATING, GOOD_RATING = 2, 4.3
@@ -59,7 +60,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that corpora/README.md describes")
     parser.add_argument("--stories", action="store_true", help="also CoheSentia, which must choose no setting")
+    parser.add_argument("--judge-share", type=float, default=critic_settings()["judge_share"])
     given = parser.parse_args()
+    critic_settings()["judge_share"] = given.judge_share
     agreement("SummEval", rated(given.data / "ratings/summeval-dev.jsonl.gz"))
     preference(given.data / "labelled/orders/multinews-val.jsonl.gz")
     if given.stories:

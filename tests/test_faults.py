@@ -46,7 +46,13 @@ def test_ordinary_repetition_is_no_loop(sentence):
 
 @pytest.mark.parametrize(
     ("text", "phrase", "times"),
-    [(LOOP, "the nightlife", 4), ("It was very very very cold.", "very", 3), ("Rain fell.", "", 0), ("", "", 0)],
+    [
+        (LOOP, "the nightlife", 4),
+        ("It was very very very cold.", "very", 3),
+        ("Rain fell.", "", 0),
+        ("", "", 0),
+        ("go " * 900, "go", 900),
+    ],
 )
 def test_the_looping_phrase(text, phrase, times):
     assert find_loop(text, "en")[:2] == (phrase, times)
@@ -106,8 +112,28 @@ def test_a_surname_is_told_what_introduces_it():
     assert fault.message == "'Oberlin' is used as if the reader already knew it. Move sentence 3 before 1."
 
 
+def test_the_sample_draft_has_the_faults_that_the_manual_shows():
+    faults = found((ROOT / "corpora/draft.txt").read_text(), sources=ROOT / "corpora/sample")
+    assert faults == [(0, "unintroduced"), (2, "unsupported"), (4, "junk")]
+
+
 def test_page_debris_is_junk():
     assert found([*STORY, "Click here to sign up for our daily newsletter."]) == [(5, "junk")]
+
+
+def test_a_text_that_was_cut_off_has_junk_at_its_end():
+    [fault] = cohorder.score([*STORY[:2], "A fire destroyed the bakery last March and the neighbours who had"]).faults
+    assert (fault.sentence, fault.kind) == (2, "junk")
+    assert "has no full stop" in fault.message
+
+
+def test_a_copied_sentence_is_a_repeat_in_any_language():
+    assert found(["东京下了大雪。", "东京下了大雪。", "道路封闭了。"]) == [(1, "repeat")]
+
+
+def test_blank_lines_and_a_lone_heading_are_no_faults():
+    assert found([STORY[0], "", " ", STORY[1]]) == []
+    assert found("# Title\n\n```\ncode\n```\n") == []
 
 
 def test_bullets_need_no_full_stop():

@@ -44,7 +44,7 @@ def test_an_invented_sentence_has_no_source():
     assert score.to_dict()["sentences"][1] | {"support": 0} == {
         "text": "A choir sang to raise money for a puppy.", "source": None, "start": None, "end": None, "support": 0,
     }  # fmt: skip
-    assert score.faults[-1].message.startswith("No source sentence was found for 'A choir sang to raise money…'")
+    assert score.faults[-1].message.startswith("'A choir sang to raise money…' is like no sentence of the sources.")
     assert score.band != "good"
 
 

@@ -8,9 +8,9 @@ import numpy as np
 from cohorder.analysis.analyser import Analyser
 from cohorder.analysis.dependence import dependence
 from cohorder.analysis.relations import Relation
-from cohorder.characters import start_of
+from cohorder.characters import has_words, start_of
 from cohorder.results import POOR, Fault
-from cohorder.scoring.critic.critic import Remark, fault_thresholds
+from cohorder.scoring.critic.critic import Remark
 
 _LIKELY = 0.5
 # A fault that has this share of its threshold is the likeliest cause of a step that is weak anyway.
@@ -40,7 +40,7 @@ class Critique:
             "loop": self._loop,
         }
         for index, remark in enumerate(self.remarks):
-            if kind := remark.likeliest(fault_thresholds()):
+            if has_words(self.texts[index]) and (kind := remark.likeliest()):
                 yield Fault(index, kind, wordings[kind](index))
 
     def weakness(self, index: int) -> str | None:
@@ -52,7 +52,7 @@ class Critique:
             return "may be garbled"
         if index and self._judge(index - 1, index)[Relation.INTRUDER] > _LIKELY:
             return "changes the subject"
-        if kind := remark.likeliest({kind: _SUSPECTED * least for kind, least in fault_thresholds().items()}):
+        if kind := remark.likeliest(_SUSPECTED):
             found = remark.evidence
             twin = None if found.twin is None else found.twin + 1
             return _SUSPICIONS[kind].format(unknown=self._unknown(index), twin=twin, **found.loop._asdict())
@@ -64,6 +64,8 @@ class Critique:
         return f"does not follow on from sentence {index}"
 
     def _junk(self, index: int) -> str:
+        if not self.remarks[index].evidence.is_finished:
+            return f"'{start_of(self.texts[index])}' has no full stop, and seems cut off. Complete or delete it."
         return f"'{start_of(self.texts[index])}' reads as a caption, page debris or a fragment. Delete or complete it."
 
     def _stranded(self, index: int) -> str:

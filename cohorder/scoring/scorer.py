@@ -56,7 +56,8 @@ class Scorer:
             return score
         remarks = criticise(texts, self.analyser)
         critique = Critique(texts, remarks, self.analyser)
-        faults = tuple(critique.faults())
+        kinds = [sentence.kind for section in text for sentence in section]
+        faults = tuple(fault for fault in critique.faults() if kinds[fault.sentence] != "heading")
         messages = {fault.sentence: fault.message for fault in faults}
 
         def causes(index: int) -> tuple[str, ...]:

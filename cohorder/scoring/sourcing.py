@@ -27,7 +27,11 @@ def unsupported(texts: Sequence[str], matches: Sequence[Match], corpus: Corpus, 
             yield Fault(index, "unsupported", f"{' '.join(map(_lack, failed))} Check it against {name}.")
         elif match.source is None and has_words(text):
             absent = [_lack(each) for each in failed if not each.is_in_sources]
-            said = [f"No source sentence was found for '{start_of(text)}'.", *absent, "Find its source, or delete it."]
+            said = [
+                f"'{start_of(text)}' is like no sentence of the sources.",
+                *absent,
+                "Find its source, or delete it.",
+            ]
             yield Fault(index, "unsupported", " ".join(said))
 
 

@@ -38,9 +38,9 @@ class Match:
 
     @property
     def support(self) -> float:
-        """The chance that the sources tell the sentence's main claim."""
+        """The chance that the sources tell the sentence's main claim. Only a copy has 1."""
         odds = sum(WEIGHTS[name] * signal for name, signal in self.signals.items())
-        return 1.0 if self.is_copy else round(float(expit(odds)), 3)
+        return 1.0 if self.is_copy else min(0.99, round(float(expit(odds)), 3))
 
     @property
     def source(self) -> Sentence | None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import torch
 from safetensors import SafetensorError
@@ -12,7 +13,7 @@ from cohorder.analysis.analyser import Analyser
 from cohorder.resources.folders import damaged, read_config
 from cohorder.resources.locations import shipped
 from cohorder.scoring.critic.evidence import Evidence, gather
-from cohorder.scoring.critic.inputs import prepare
+from cohorder.scoring.critic.inputs import prepare, steps_of
 from cohorder.scoring.critic.network import VERDICTS, Network, whole_flows
 
 
@@ -24,12 +25,19 @@ class Remark:
     chances: dict[str, float]
     evidence: Evidence
 
-    def likeliest(self, thresholds: dict[str, float]) -> str | None:
-        """Of the faults that reach their thresholds. One that has nothing to point to cannot be."""
-        impossible = {"repeat": self.evidence.twin is None, "loop": not self.evidence.loop.times}
-        impossible["unintroduced"] = not self.evidence.unknown
-        found = [kind for kind, least in thresholds.items() if self.chances[kind] >= least and not impossible.get(kind)]
-        return max(found, key=self.chances.__getitem__, default=None)
+    def likeliest(self, leniency: float = 1.0) -> str | None:
+        """Of the faults that reach their thresholds, times `leniency`, and have something to point to."""
+        evidence, settings = self.evidence, critic_settings()
+        if evidence.is_copy:
+            return "repeat"
+        # Less will do where the text itself bears it out: no full stop; a name that is explained further down.
+        is_named_later = evidence.introducer is not None and evidence.unknown[:1].isupper()
+        borne_out = {"junk": not evidence.is_finished, "unintroduced": is_named_later}
+        lowered = {kind: least for kind, least in settings["borne_out"].items() if borne_out[kind]}
+        thresholds = settings["thresholds"] | lowered
+        possible = {"repeat": evidence.twin is not None, "loop": evidence.loop.times, "unintroduced": evidence.unknown}
+        reached = [kind for kind, least in thresholds.items() if self.chances[kind] >= leniency * least]
+        return max((kind for kind in reached if possible.get(kind, True)), key=self.chances.__getitem__, default=None)
 
 
 @torch.no_grad()
@@ -40,7 +48,11 @@ def criticise(texts: Sequence[str], analyser: Analyser) -> list[Remark]:
     verdicts = network.verdicts(inputs)
     flows: Sequence[float | None] = [None] * len(texts)
     if analyser.language == "en":
-        flows = network.flows(inputs, verdicts).double().round(decimals=4).tolist()
+        opening, *steps = analyser.judgements(steps_of(texts))
+        links = torch.tensor([opening.chances.item(), *(each.link for each in steps)])
+        is_new = 1 - verdicts[:, VERDICTS.index("repeat")] - verdicts[:, VERDICTS.index("loop")]
+        blended = torch.lerp(network.ratings(inputs), links, critic_settings()["judge_share"])
+        flows = (blended * is_new.clamp(min=0)).double().round(decimals=4).tolist()
     return [
         Remark(flow, dict(zip(VERDICTS, chances, strict=True)), evidence)
         for flow, chances, evidence in zip(flows, verdicts.double().round(decimals=4).tolist(), found, strict=True)
@@ -53,8 +65,8 @@ def whole_flow(remarks: Sequence[Remark]) -> float:
 
 
 @cache
-def fault_thresholds() -> dict[str, float]:
-    return dict(read_config(shipped("flow"))["thresholds"])
+def critic_settings() -> dict[str, Any]:
+    return read_config(shipped("flow"))
 
 
 @cache

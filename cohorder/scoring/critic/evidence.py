@@ -27,7 +27,7 @@ _NEGATION = re.compile(r"\b(?:not|no|never|cannot)\b|n['’]t\b", re.I)
 class Evidence:
     """unknown: the word that is likeliest to be taken as known too soon. introducer: a later sentence that explains it.
 
-    twin: the earlier sentence that is likeliest to tell the same fact.
+    twin: the earlier sentence that is likeliest to tell the same fact. A copy has its very words.
     """
 
     signals: np.ndarray
@@ -35,6 +35,8 @@ class Evidence:
     unknown: str
     introducer: int | None
     twin: int | None
+    is_copy: bool
+    is_finished: bool
 
 
 def gather(texts: Sequence[str], analyser: Analyser) -> list[Evidence]:
@@ -60,21 +62,22 @@ def gather(texts: Sequence[str], analyser: Analyser) -> list[Evidence]:
             review.leans[at - 1] if at else 0,
             review.junk[at - 1] if at else 0,
         ]
-        before = texts[index - 1] if index else ""
+        before, is_finished = texts[index - 1] if index else "", bool(_FINISHED.search(text))
         signals = [
             *chances,
             *logit(np.clip(chances, 0.002, 0.998)) / 4,
             *(index == 0, index == 1, log(1 + min(index, 8)) / 2, echo),
             *(_share(own, seen), _share(own, stems[index - 1]) if index else 0, not own & seen),
             *(log(1 + min(len(words(each)), 50)) / 3 for each in (text, before)),
-            bool(_FINISHED.search(text)),
+            is_finished,
             *(_against(text, texts[twin], own, stems[twin], language) if twin is not None else [0] * 6),
         ]
         referent = int((unknown + unseen).argmax())
         later = review.introduces[at, referent] * (np.arange(len(read)) > at)
         introducer = read[later.argmax()] if later.max() > 0.5 else None
-        loop = find_loop(text, language)
-        found.append(Evidence(np.array(signals, np.float32), loop, review.referents[at][referent], introducer, twin))
+        is_copy = twin is not None and bool(own) and words(text.casefold()) == words(texts[twin].casefold())
+        loop, word = find_loop(text, language), review.referents[at][referent]
+        found.append(Evidence(np.array(signals, np.float32), loop, word, introducer, twin, is_copy, is_finished))
         seen |= own
     return found
 

@@ -1,6 +1,6 @@
 """Words that one sentence says over and over."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,7 +9,6 @@ from cohorder.characters import without_quotations
 
 SIGNALS = 13
 _LONGEST_PHRASE = 8
-_MOST_WORDS = 300
 
 
 class Loop(NamedTuple):
@@ -21,7 +20,7 @@ class Loop(NamedTuple):
 
 
 def find_loop(text: str, language: str) -> Loop:
-    spans = word_spans(text)[:_MOST_WORDS]
+    spans = word_spans(text)
     words = [text[start:end].casefold() for start, end in spans]
     starts: dict[tuple[str, ...], list[int]] = defaultdict(list)
     for length in range(1, _LONGEST_PHRASE + 1):
@@ -40,9 +39,9 @@ def find_loop(text: str, language: str) -> Loop:
     found, length = starts[phrase], len(phrase)
     gap = min(later - earlier for earlier, later in pairwise(found)) - length
     written = text[spans[found[-1]][0] : spans[found[-1] + length - 1][1]]
-    pairs = list(pairwise(words))
+    pairs, uses = list(pairwise(words)), Counter(words)
     between = [words[earlier + length : later] for earlier, later in pairwise(found)]
-    fresh = [sum(bool(stem(word, language)) and words.count(word) == 1 for word in each) for each in between]
+    fresh = [sum(bool(stem(word, language)) and uses[word] == 1 for word in each) for each in between]
     signals = (
         min(weight(phrase), 4) / 2,
         min(len(found) - 2, 3) * length / (length + gap),

@@ -56,10 +56,9 @@ class Network(nn.Module):
             Head(signals=ANY_LANGUAGE, outputs=len(VERDICTS), context=True) for _ in range(2)
         )
 
-    def flows(self, inputs: Inputs, verdicts: Tensor) -> Tensor:
-        """(sentences): a reader's rating of each, from 0 for the worst to 1. A repeat or a loop earns nothing."""
-        ratings = torch.stack([head(inputs)[:, 0].sigmoid() for head in self.flow]).mean(dim=0)
-        return ratings * (1 - verdicts[:, VERDICTS.index("repeat")] - verdicts[:, VERDICTS.index("loop")]).clamp(min=0)
+    def ratings(self, inputs: Inputs) -> Tensor:
+        """(sentences): a reader's rating of each, from 0 for the worst to 1."""
+        return torch.stack([head(inputs)[:, 0].sigmoid() for head in self.flow]).mean(dim=0)
 
     def verdicts(self, inputs: Inputs) -> Tensor:
         """(sentences, VERDICTS), as chances."""
