@@ -5,14 +5,11 @@ from functools import cache
 
 import numpy as np
 import torch
-from safetensors import SafetensorError
-from safetensors.torch import load_file
 from torch import nn
 
 from cohorder.analysis.pair_features import FEATURE_WIDTH, PairReader
 from cohorder.analysis.relations import STATE_WIDTH, Judgement, Pair, Relation
-from cohorder.resources.folders import damaged
-from cohorder.resources.locations import shipped
+from cohorder.analysis.weights import load_shipped
 
 
 class Heads(nn.Module):
@@ -49,11 +46,4 @@ class Judge:
 
 @cache
 def load_judge(device: torch.device) -> Judge:
-    folder = shipped("judge")
-    with torch.random.fork_rng(devices=[]):
-        heads = Heads()
-    try:
-        heads.load_state_dict(load_file(folder / "model.safetensors"))
-    except (OSError, RuntimeError, SafetensorError) as error:
-        raise damaged(folder, error) from error
-    return Judge(reader=PairReader(device=device), heads=heads)
+    return Judge(reader=PairReader(device=device), heads=load_shipped("judge", Heads))

@@ -6,11 +6,10 @@ from functools import cache
 from typing import Any
 
 import torch
-from safetensors import SafetensorError
-from safetensors.torch import load_file
 
 from cohorder.analysis.analyser import Analyser
-from cohorder.resources.folders import damaged, read_config
+from cohorder.analysis.weights import load_shipped
+from cohorder.resources.folders import read_config
 from cohorder.resources.locations import shipped
 from cohorder.scoring.critic.evidence import Evidence, gather
 from cohorder.scoring.critic.inputs import prepare, steps_of
@@ -28,8 +27,6 @@ class Remark:
     def likeliest(self, leniency: float = 1.0) -> str | None:
         """Of the faults that reach their thresholds, times `leniency`, and have something to point to."""
         evidence, settings = self.evidence, critic_settings()
-        if evidence.is_copy:
-            return "repeat"
         # Less will do where the text itself bears it out: no full stop; a name that is explained further down.
         is_named_later = evidence.introducer is not None and evidence.unknown[:1].isupper()
         borne_out = {"junk": not evidence.is_finished, "unintroduced": is_named_later}
@@ -37,7 +34,8 @@ class Remark:
         thresholds = settings["thresholds"] | lowered
         possible = {"repeat": evidence.twin is not None, "loop": evidence.loop.times, "unintroduced": evidence.unknown}
         reached = [kind for kind, least in thresholds.items() if self.chances[kind] >= leniency * least]
-        return max((kind for kind in reached if possible.get(kind, True)), key=self.chances.__getitem__, default=None)
+        found = [kind for kind in reached if possible.get(kind, True)]
+        return max(found, key=self.chances.__getitem__, default="repeat" if evidence.is_copy else None)
 
 
 @torch.no_grad()
@@ -71,11 +69,4 @@ def critic_settings() -> dict[str, Any]:
 
 @cache
 def _load_network() -> Network:
-    folder = shipped("flow")
-    with torch.random.fork_rng(devices=[]):
-        network = Network()
-    try:
-        network.load_state_dict(load_file(folder / "model.safetensors"))
-    except (OSError, RuntimeError, SafetensorError) as error:
-        raise damaged(folder, error) from error
-    return network.eval()
+    return load_shipped("flow", Network)
