@@ -83,7 +83,7 @@ def test_several_files_give_a_table_or_a_line_each(run, write):
     files = [write("a.txt", TEXT), write("b.txt", "Rain fell.")]
     header, first, second, _, legend = run("score", *files).stdout.splitlines()
     assert header.split() == ["source", "sentences", "coherence", "flow", "band", "faults"]
-    assert (first.split()[1], second.split()[1:]) == ("5", ["1", "null", "null"])
+    assert (first.split()[1], second.split()[1:]) == ("5", ["1", "null", "null", "null", "0"])
     assert "blind to direction" in legend
     assert [
         json.loads(line)["source"] for line in run("score", *files, "--format", "json").stdout.splitlines()
