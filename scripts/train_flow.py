@@ -89,9 +89,8 @@ def main(analyser: Analyser) -> None:
     planted = examples(
         [*planted_faults(ratings, *lines), *retold(retellings), *digests, *digests], given.inputs, analyser
     )
-    extracts = [list(versions(row)) for row in read_rows(given.data / "labelled/orders/allsides-train.jsonl.gz", dict)]
-    in_turn = iter(examples((row for each in extracts for row in each), given.inputs, analyser))
-    orders = [[next(in_turn) for _ in each] for each in extracts]
+    extracts = read_rows(given.data / "labelled/orders/allsides-train.jsonl.gz", dict)
+    orders = [examples(versions(row), given.inputs, analyser) for row in extracts]
 
     torch.manual_seed(0)
     network = Network()

@@ -51,8 +51,6 @@ def gather(texts: Sequence[str], analyser: Analyser) -> list[Evidence]:
         unseen = unknown * [stem(word, language) not in seen for word in review.referents[at]]
         likeness = review.same[at, :at] + echo * (np.array(read[:at]) == original)
         twin = read[likeness.argmax()] if at else None
-        if original is not None and echo > likeness.max(initial=0):
-            twin = original
         chances = [
             *(each[at] for each in (review.junk, review.leans, review.opens, review.key)),
             *(1 - (1 - each).prod() for each in (review.assumes[at], unknown, unseen)),
