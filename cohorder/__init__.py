@@ -3,6 +3,7 @@
 from cohorder.api import digest, fitness_feature, order, read, score, summarize
 from cohorder.document import Document, Sentence
 from cohorder.errors import CohorderError
+from cohorder.many import order_many, score_many, summarize_many
 from cohorder.results import Digest, Fault, Ordering, Score, Scores, Story, Summary, Transition
 from cohorder.version import VERSION as __version__  # noqa: N811
 
@@ -22,7 +23,10 @@ __all__ = [
     "digest",
     "fitness_feature",
     "order",
+    "order_many",
     "read",
     "score",
+    "score_many",
     "summarize",
+    "summarize_many",
 ]

@@ -1,14 +1,17 @@
 """The public functions. Their keywords mirror the command line's options; `keywords` lists them."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Literal, TypeVar, Unpack, overload
 
 from cohorder.document import Document, Sentence
-from cohorder.errors import OptionError
-from cohorder.keywords import OrderKeywords, ReadKeywords, ScoreKeywords, SummarizeKeywords
-from cohorder.options import Options
-from cohorder.reporting import notice
+from cohorder.keywords import (
+    OrderKeywords,
+    ReadKeywords,
+    ScoreKeywords,
+    SummarizeKeywords,
+    settings_of,
+    summary_settings,
+)
 from cohorder.results import Digest, Ordering, Score, Summary
 
 if TYPE_CHECKING:
@@ -21,7 +24,7 @@ def read(sources: "Sources", **options: Unpack[ReadKeywords]) -> list[Document]:
     """The documents in files and folders, with the normalised text that a summary's offsets point into."""
     from cohorder.reading.sources import read_documents
 
-    return read_documents(sources, _settings(options, ReadKeywords, "read"))
+    return read_documents(sources, settings_of(options, ReadKeywords, "read"))
 
 
 @overload
@@ -46,7 +49,7 @@ def summarize(
     from cohorder.pipeline.digest import digest_sources
     from cohorder.pipeline.summarize import summarize_sources
 
-    settings = _summary_settings(options, each, "summarize")
+    settings = summary_settings(options, each, "summarize")
     return digest_sources(sources, known, settings) if each else summarize_sources(sources, known, settings)
 
 
@@ -56,7 +59,7 @@ def digest(
     """The stories among mixed documents, the largest first, each with a summary of 100 words unless told otherwise."""
     from cohorder.pipeline.digest import digest_sources, for_stories
 
-    return digest_sources(sources, known, for_stories(_summary_settings(options, each, "digest")))
+    return digest_sources(sources, known, for_stories(summary_settings(options, each, "digest")))
 
 
 def order(
@@ -67,7 +70,7 @@ def order(
     from cohorder.pipeline.texts import make_text
     from cohorder.reading.sources import read_corpus
 
-    settings = _settings(options, OrderKeywords, "order")
+    settings = settings_of(options, OrderKeywords, "order")
     corpus = read_corpus(sources, settings) if sources else None
     return order_texts([make_text(sentences, settings, corpus=corpus)], settings)[0]
 
@@ -81,7 +84,7 @@ def score(sentences: str | Iterable[str], sources: "Sources | None" = None, **op
     from cohorder.pipeline.texts import make_text
     from cohorder.reading.sources import read_corpus
 
-    settings = _settings(options, ScoreKeywords, "score")
+    settings = settings_of(options, ScoreKeywords, "score")
     corpus = None if sources is None else read_corpus(sources, settings)
     return score_texts([make_text(sentences, settings, corpus=corpus)], settings)[0]
 
@@ -98,17 +101,3 @@ def fitness_feature(name: str, *, sign: int = 1, weight: float = 1.0) -> Callabl
         return measure
 
     return decorate
-
-
-def _summary_settings(given: Mapping[str, object], each: bool, function: str) -> Options:
-    if any(given.get(name) for name in ("keep_first", "if_better", "lines")):
-        raise OptionError(f"keep_first, if_better and lines are for `order`, not `{function}`.")
-    return replace(_settings(given, SummarizeKeywords, function), each=bool(each))
-
-
-def _settings(given: Mapping[str, object], keywords: type, function: str) -> Options:
-    settings = Options.of(**given)
-    for name, value in given.items():
-        if name not in keywords.__annotations__ and value is not None:
-            notice(f"{name} does not apply to `{function}`, so it has no effect.")
-    return settings

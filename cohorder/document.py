@@ -2,10 +2,10 @@
 
 import datetime
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from cohorder.errors import CohorderError
 
@@ -19,6 +19,7 @@ class Document:
 
     `headings` are the lines of `text` that its file marked as headings or captions.
     `pages` has the offset in `text` at which each page of a PDF starts.
+    `metadata` is the caller's own, and comes back with each sentence that is drawn from the document.
     """
 
     text: str
@@ -28,6 +29,7 @@ class Document:
     headings: frozenset[str] = field(default=frozenset(), repr=False)
     url: str | None = None
     pages: tuple[int, ...] = field(default=(), repr=False)
+    metadata: Mapping[str, Any] = field(default_factory=dict, hash=False, repr=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):
@@ -35,6 +37,9 @@ class Document:
         object.__setattr__(self, "name", "" if self.name is None else str(self.name))
         object.__setattr__(self, "title", str(self.title) if self.title else None)
         object.__setattr__(self, "url", str(self.url).strip() if self.url else None)
+        if not isinstance(self.metadata, Mapping | None):
+            raise CohorderError(f"A document's metadata must be a mapping, not {type(self.metadata).__name__}.")
+        object.__setattr__(self, "metadata", dict(self.metadata or {}))
         if self.date is not None:
             object.__setattr__(self, "date", _as_date(self.date))
 

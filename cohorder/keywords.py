@@ -2,8 +2,13 @@
 
 import datetime
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TypedDict
+
+from cohorder.errors import OptionError
+from cohorder.options import Options
+from cohorder.reporting import notice
 
 
 class ReadKeywords(TypedDict, total=False):
@@ -55,3 +60,17 @@ class SummarizeKeywords(_OrderingKeywords, total=False):
     timeline: bool
     since: str | datetime.date | None
     until: str | datetime.date | None
+
+
+def settings_of(given: Mapping[str, object], keywords: type, function: str) -> Options:
+    settings = Options.of(**given)
+    for name, value in given.items():
+        if name not in keywords.__annotations__ and value is not None:
+            notice(f"{name} does not apply to `{function}`, so it has no effect.")
+    return settings
+
+
+def summary_settings(given: Mapping[str, object], each: bool, function: str) -> Options:
+    if any(given.get(name) for name in ("keep_first", "if_better", "lines")):
+        raise OptionError(f"keep_first, if_better and lines are for `order`, not `{function}`.")
+    return replace(settings_of(given, SummarizeKeywords, function), each=bool(each))

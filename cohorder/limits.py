@@ -21,6 +21,8 @@ TEXT_SENTENCES = 5_000
 TEXT_CHARACTERS = 2_000_000
 JOBS = 1_024
 CHUNK_ROWS = 1_000_000
+REQUEST_BYTES = 2_000_000
+WAITING_REQUESTS = 32
 
 
 def exceeded(what: str, limit: int, unit: str, remedy: str = "Split it into smaller parts.") -> CohorderError:

@@ -2,7 +2,7 @@
 
 import codecs
 import datetime
-import math
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -29,11 +29,14 @@ LANGUAGES = (
     "id", "it", "ja", "ko", "lt", "lv", "nl", "no", "pl", "pt", "ro", "ru", "sk", "sl", "sv", "th", "tr", "uk",
     "ur", "vi", "zh",
 )  # fmt: skip
+# How many rows go through the models together.
+CHUNK_ROWS = {"summarize": 8, "order": 32, "score": 32}
+BATCH_FORMATS = ("jsonl", "csv", "csv-semicolons", "tsv", "parquet")
 DEFAULT_WORDS = 250
 DEFAULT_STORY_WORDS = 100
 DEFAULT_ENTITY_WEIGHT = 0.8
 
-_CHOICES = {
+CHOICES = {
     "order": ORDERS, "extractor": EXTRACTORS, "preset": PRESETS, "operators": OPERATORS, "device": DEVICES,
     "thematic_strategy": THEMATIC_STRATEGIES, "date_order": DATE_ORDERS, "language": LANGUAGES, "unit": UNITS,
 }  # fmt: skip
@@ -109,7 +112,7 @@ class Options:
         return cls(**given)
 
     def __post_init__(self) -> None:
-        for name, choices in _CHOICES.items():
+        for name, choices in CHOICES.items():
             if getattr(self, name) is not None:
                 require_choice(name.replace("_", " "), getattr(self, name), choices)
         for name in _STRINGS:
@@ -164,7 +167,7 @@ def changed_fields(settings: Any) -> dict[str, Any]:
 
 
 def _is_number(value: object) -> bool:
-    return isinstance(value, int | float) and math.isfinite(value)
+    return isinstance(value, int | float) and abs(value) <= sys.float_info.max
 
 
 def _iso_date(name: str, value: object) -> str:

@@ -18,12 +18,14 @@ class TextSentence:
 
 @dataclass(frozen=True)
 class SourcedSentence(TextSentence):
-    """`support` is the chance that the sources tell its main claim. Where none is found, the other three are None."""
+    """`support` is the chance that the sources tell its main claim. The rest is of that source, if one is found."""
 
     source: str | None
     start: int | None
     end: int | None
     support: float
+    url: str | None = None
+    metadata: Mapping[str, Any] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class Time:
 
 @dataclass(frozen=True)
 class SummarySentence:
-    """`date`, `title` and `url` are its source's. `speaker` is who said it, in a transcript."""
+    """`date`, `title`, `url` and `metadata` are its source's. `speaker` is who said it, in a transcript."""
 
     text: str
     source: str
@@ -57,6 +59,7 @@ class SummarySentence:
     speaker: str | None = None
     first_person: bool = False
     times: tuple[Time, ...] = ()
+    metadata: Mapping[str, Any] = field(default_factory=dict, hash=False)
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self) | {"times": [time.to_dict() for time in self.times]}

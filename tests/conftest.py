@@ -83,3 +83,16 @@ def program(*names):
     if found is None:
         pytest.skip(f"needs {names[0]} on PATH")
     return found
+
+
+def browser(folder):
+    """The command for a headless Chromium that keeps its profile in `folder`."""
+    command = [
+        program("chromium", "chromium-browser", "google-chrome"),
+        "--headless",
+        "--disable-gpu",
+        "--disable-quic",
+    ]
+    command += ["--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    command += ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    return [*command, f"--user-data-dir={folder / 'profile'}"]

@@ -12,8 +12,8 @@ from conftest import COMMAND, STORY, spawn
 
 import cohorder
 from cohorder import CohorderError
-from cohorder.batch import rows as batch_rows
 from cohorder.batch.executors import in_order
+from cohorder.pipeline.rows import TASKS, Task
 from cohorder.reporting import Collector, reporting_to
 from cohorder.resources.locations import shipped
 
@@ -120,7 +120,7 @@ def test_another_runs_output_is_never_continued(run, write, tmp_path):
     assert "with other options" in run("batch", "order", source, "-o", output, "--seed", 1, status=1).stderr
     assert "by another command" in run("batch", "score", source, "-o", output, status=1).stderr
     assert "from other input" in run("batch", "order", write("more.jsonl", ROWS[:3]), "-o", output, status=1).stderr
-    assert "is the input" in run("batch", "order", source, "-o", source, status=1).stderr
+    assert "one of the inputs" in run("batch", "order", source, "-o", source, status=1).stderr
     assert (
         "says what it was made from" in run("batch", "order", source, "-o", write("notes.txt", "mine"), status=1).stderr
     )
@@ -143,7 +143,7 @@ def upset(run, write, tmp_path, monkeypatch):
     """Runs a batch in whose second chunk something happens; then runs it again."""
     source, output = write("in.jsonl", ROWS[:8]), tmp_path / "out.jsonl"
     arguments = "batch", "order", source, "-o", output, "--order", "source", "--jobs", 1, *SMALL_CHUNKS
-    prepare, order = batch_rows._TASKS["order"]
+    prepare, order = TASKS["order"]
 
     def attempt(happening):
         def upset_order(texts, options):
@@ -152,7 +152,7 @@ def upset(run, write, tmp_path, monkeypatch):
             return order(texts, options)
 
         with monkeypatch.context() as patch:
-            patch.setitem(batch_rows._TASKS, "order", (prepare, upset_order))
+            patch.setitem(TASKS, "order", Task(prepare, upset_order))
             message = run(*arguments, status=1).stderr
         assert lines_in(output) == 4
         write("in.jsonl", ROWS[:8])
@@ -232,7 +232,7 @@ def test_a_cluster_whose_workers_and_then_scheduler_die(cluster):
                 super().notice(message)
                 start_worker()
 
-    with reporting_to(collector := Replacing()), pytest.raises(CohorderError, match="lines 7 to 9"):
+    with reporting_to(collector := Replacing()), pytest.raises(CohorderError, match="rows 7 to 9"):
         list(in_order(lambda chunk: os._exit(1), iter([[(7, ""), (9, "")]]), 1, address))
     assert "Waiting for a worker" in next(iter(collector.notices))
 

@@ -3,7 +3,6 @@
 import dataclasses
 import json
 import os
-import pty
 import random
 import shutil
 import subprocess
@@ -30,7 +29,7 @@ def test_json_fields(run):
     assert list(summary)[7:] == ["doubts", "title", "mixed", "nothing_new"]
     sentence = list(summary["sentences"][0])
     assert sentence[:5] == ["text", "source", "start", "end", "salience"]
-    assert sentence[5:] == ["date", "title", "url", "page", "section", "speaker", "first_person", "times"]
+    assert sentence[5:] == ["date", "title", "url", "page", "section", "speaker", "first_person", "times", "metadata"]
     assert summary == cohorder.summarize([SAMPLE]).to_dict()
     assert summary["scores_before"] == cohorder.summarize(SAMPLE, order="rank").scores.to_dict()
 
@@ -171,7 +170,7 @@ def test_debug_shows_the_traceback():
 
 
 def test_order_on_a_terminal_shows_usage():
-    leader, follower = pty.openpty()
+    leader, follower = pytest.importorskip("pty").openpty()
     result = spawn("order", stdin=follower, timeout=60)
     os.close(leader), os.close(follower)
     assert result.returncode == 2
@@ -179,7 +178,7 @@ def test_order_on_a_terminal_shows_usage():
 
 
 def test_progress_is_drawn_on_a_terminal():
-    leader, follower = pty.openpty()
+    leader, follower = pytest.importorskip("pty").openpty()
     code = "from cohorder.cli.terminal import reporting; import cohorder, sys\n"
     code += "with reporting(False): cohorder.read(sys.argv[1])"
     subprocess.run(

@@ -1,12 +1,11 @@
 """The HTML page, as headless Chromium lays it out."""
 
 import json
-import os
 import re
 import subprocess
 
 import pytest
-from conftest import SAMPLE, STORY, program
+from conftest import SAMPLE, STORY, browser
 
 # The page is loaded in a frame, so that it keeps its own ban on scripts and gets an exact width.
 PROBE = """<iframe src="page.html" style="width: %dpx; height: 800px; border: 0" onload="
@@ -29,15 +28,7 @@ document.body.textContent = JSON.stringify({
 
 def laid_out(folder, width):
     (folder / "probe.html").write_text(PROBE % width)
-    command = [
-        program("chromium", "chromium-browser", "google-chrome"),
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-    ]
-    command += ["--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
-    command += [f"--user-data-dir={folder / 'profile'}", "--allow-file-access-from-files"]
-    command += ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    command = [*browser(folder), "--allow-file-access-from-files"]
     dumped = subprocess.run(
         [*command, "--dump-dom", (folder / "probe.html").as_uri()], capture_output=True, text=True, timeout=90
     )

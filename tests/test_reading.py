@@ -75,6 +75,7 @@ def test_multiling_folders(write, tmp_path):
     assert (document.title, document.date) == ("Port shut", MARCH_18)
 
 
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
 def test_links_pipes_and_devices_do_not_hang_a_folder(run, write, tmp_path):
     write("deep/er/a.txt", PROSE)
     (tmp_path / "deep" / "loop").symlink_to(tmp_path)

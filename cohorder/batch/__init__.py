@@ -1,1 +1,1 @@
-"""Many rows of JSON Lines: in this process, in several, or on a Dask cluster."""
+"""Many rows of JSON Lines or of a table: in this process, in several, or on a Dask cluster."""

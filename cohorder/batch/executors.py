@@ -16,7 +16,8 @@ from cohorder.errors import CohorderError
 from cohorder.reporting import notice
 
 Result = TypeVar("Result")
-Chunk = Sequence[tuple[int, str]]
+# Numbered rows, each as JSON or as the reason why it cannot be read.
+Chunk = Sequence[tuple[int, str | CohorderError]]
 
 _CONNECT_SECONDS = 10
 _LOOK_SECONDS = 2
@@ -66,7 +67,7 @@ def _result(chunk: Chunk, future: Future[Result], workers: _Workers) -> Result:
         return future.result()
     except workers.lost as error:
         raise CohorderError(
-            f"Workers died, perhaps for lack of memory, before lines {chunk[0][0]:,} to {chunk[-1][0]:,} were done. "
+            f"Workers died, perhaps for lack of memory, before rows {chunk[0][0]:,} to {chunk[-1][0]:,} were done. "
             f"{_CARRY_ON} If it stops there again, --chunk-size 1 finds the row."
         ) from error
 

@@ -11,7 +11,7 @@ from cohorder.resources.locations import shipped
 class Ingredients:
     """`weights` has a hash for each model that the rows might need, in any language."""
 
-    def __init__(self, task: str, source: Path, options: Options, *, is_remote: bool) -> None:
+    def __init__(self, task: str, source: Path | None, options: Options, *, is_remote: bool) -> None:
         self.task, self.source, self.options, self.is_remote = task, source, options, is_remote
         self.weights, self._stamp = self._current_weights(), self._current_stamp()
 
@@ -21,7 +21,9 @@ class Ingredients:
         if self._current_weights() != self.weights:
             raise CohorderError("A model's weights changed during the run. Put them back to carry on, or start again.")
 
-    def _current_stamp(self) -> tuple[int, int]:
+    def _current_stamp(self) -> tuple[int, int] | None:
+        if self.source is None:
+            return None
         status = self.source.stat()
         return status.st_size, status.st_mtime_ns
 

@@ -6,45 +6,44 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from filelock import FileLock, Timeout
 
 from cohorder.atomic import write_text
+from cohorder.batch.writers import Verdict, Writer
 from cohorder.errors import CohorderError
 from cohorder.options import Options, changed_fields
 from cohorder.reporting import notice
 from cohorder.resources.locations import sha256
 
 FORMAT_VERSION = 1
+_REMEDY = "Delete it to start again, or choose another -o."
 
 
-class Ledger:
-    """`rows` and `errors` count what the file holds, from this run and earlier ones."""
+@dataclass
+class Tally:
+    """Of this run and earlier ones. `failures` counts the rows that were measured, and did not pass the gate."""
 
-    def __init__(self, file: BinaryIO) -> None:
-        self.file = file
-        self.rows = self.errors = size = 0
-        file.seek(0)
-        for line in file:
-            try:
-                row = json.loads(line) if line.endswith(b"\n") else None
-            except ValueError:
-                row = None
-            if not isinstance(row, dict):  # cut short by the kill
-                break
-            self.rows, self.errors, size = self.rows + 1, self.errors + ("error" in row), size + len(line)
-        file.truncate(size)
+    rows: int = 0
+    errors: int = 0
+    resumed: int = 0
+    failures: int = 0
+    first_error: str | None = None
 
-    def append(self, lines: list[str], errors: int) -> None:
-        self.file.write("".join(lines).encode())
-        self.file.flush()
-        self.rows, self.errors = self.rows + len(lines), self.errors + errors
+    def count(self, verdict: Verdict) -> None:
+        self.rows += 1
+        self.errors += verdict.is_error
+        self.failures += verdict.has_passed is False and not verdict.is_error
 
 
-def describe_run(task: str, source: Path, options: Options, weights: dict[str, str]) -> dict[str, Any]:
-    changed = changed_fields(options)
+def describe_run(
+    task: str, source: Path, options: Options, weights: dict[str, str], extras: dict[str, Any]
+) -> dict[str, Any]:
+    """`extras` are batch's own options. Like the others, they are named only if they were given."""
+    changed = changed_fields(options) | {name: value for name, value in extras.items() if value}
     changed.pop("device", None)
     run = {"format_version": FORMAT_VERSION, "task": task, "input": sha256(source), "options": changed}
     run["weights"] = weights
@@ -52,7 +51,8 @@ def describe_run(task: str, source: Path, options: Options, weights: dict[str, s
 
 
 @contextmanager
-def open_ledger(output: Path, run: dict[str, Any]) -> Iterator[Ledger]:
+def claiming(output: Path, run: dict[str, Any], *others: Path) -> Iterator[None]:
+    """Keeps other batches from `output`, and refuses it if it, or one of its `others`, is from another run."""
     if output.exists() and not output.is_file():
         raise CohorderError(f"{output} is not a regular file, which batch needs in order to resume.")
     state = output.with_name(f"{output.name}.state")
@@ -60,21 +60,43 @@ def open_ledger(output: Path, run: dict[str, Any]) -> Iterator[Ledger]:
         Path(tempfile.gettempdir()) / f"cohorder-{hashlib.sha256(os.fsencode(output.resolve())).hexdigest()[:16]}.lock"
     )
     try:
-        with output.open("a+b") as file, FileLock(lock, timeout=0):
-            if os.fstat(file.fileno()).st_size:
-                _check_same_run(output, state, run)
+        with FileLock(lock, timeout=0):
+            for path in filter(has_content, (output, *others)):
+                _check_same_run(path, state, run)
             write_text(state, json.dumps(run) + "\n")
-            yield Ledger(file)
+            yield
     except Timeout:
         raise CohorderError(f"Another batch is writing {output}.") from None
 
 
+@contextmanager
+def carrying_on(path: Path, writer: Writer, tally: Tally) -> Iterator[BinaryIO]:
+    """The file, to append to after its last whole row. Those that it has are counted in `tally`."""
+    header = writer.header.encode()
+    with path.open("a+b") as file:
+        file.seek(0)
+        start = file.read(len(header))
+        if not header.startswith(start):
+            raise CohorderError(f"{path} was changed after batch wrote it. {_REMEDY}")
+        file.write(header[len(start) :])
+        file.seek(size := len(header))
+        for length, verdict in writer.whole_rows(file):
+            size += length
+            tally.count(verdict)
+        file.truncate(size)
+        tally.resumed = tally.rows
+        yield file
+
+
+def has_content(path: Path) -> bool:
+    return path.exists() and path.stat().st_size > 0
+
+
 def _check_same_run(output: Path, state: Path, run: dict[str, Any]) -> None:
-    remedy = "Delete it to start again, or choose another -o."
     try:
         earlier = dict(json.loads(state.read_text(encoding="utf-8")))
     except (OSError, ValueError, TypeError):
-        raise CohorderError(f"{output} exists, and no {state.name} says what it was made from. {remedy}") from None
+        raise CohorderError(f"{output} exists, and no {state.name} says what it was made from. {_REMEDY}") from None
     causes = {
         "format_version": "by another release",
         "task": "by another command",
@@ -86,4 +108,4 @@ def _check_same_run(output: Path, state: Path, run: dict[str, Any]) -> None:
         if key == "weights" and key not in earlier:
             notice(f"{state.name} does not say which model weights made its rows. Carrying on with the present ones.")
         elif earlier.get(key) != run[key]:
-            raise CohorderError(f"{output} was made {cause}. {remedy}")
+            raise CohorderError(f"{output} was made {cause}. {_REMEDY}")

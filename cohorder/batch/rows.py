@@ -1,101 +1,45 @@
 """The work on one chunk of rows. It is the same wherever it runs."""
 
-from collections.abc import Callable, Sequence
+import json
 from dataclasses import dataclass
 from typing import Any
 
 from cohorder.batch.executors import Chunk
-from cohorder.document import Corpus
-from cohorder.errors import CohorderError, ResourceError
+from cohorder.errors import CohorderError
 from cohorder.options import Options
-from cohorder.output.json import json_line
-from cohorder.pipeline.inbox import corpus_of, within_dates
-from cohorder.pipeline.order import order_texts
-from cohorder.pipeline.score import score_texts
-from cohorder.pipeline.summarize import summarize_corpora
-from cohorder.pipeline.texts import Text, make_text
-from cohorder.reading.formats.rows import row_input
-from cohorder.reading.jsonl import Row, parse_row
-from cohorder.reading.sources import make_corpus, row_documents
+from cohorder.output.gate import Gate
+from cohorder.pipeline.rows import TASKS, attempt, outcomes
+from cohorder.reading.jsonl import Row
 from cohorder.reporting import Collector, reporting_to
-
-# torch reports a failed device, and a failed allocation, as a RuntimeError.
-_NOT_THE_ROWS_FAULT = (ResourceError, MemoryError, OSError, RuntimeError, ImportError)
+from cohorder.results import Ordering, Score, Summary
 
 
 @dataclass(frozen=True)
 class Done:
-    lines: list[str]
-    failed: list[bool]
+    """Each of the `results` is the command's JSON, or has an "error"."""
+
+    results: list[Row]
     notices: list[str]
 
 
-def process(task: str, options: Options, chunk: Chunk) -> Done:
-    """One output line for each numbered input line."""
-    prepare, run = _TASKS[task]
-    identities: list[Any] = []
-    outcomes: list[Any] = []
+def process(task: str, options: Options, gate: Gate, chunk: Chunk) -> Done:
+    def prepare(line: str | CohorderError) -> Any:
+        if isinstance(line, CohorderError):
+            return line
+        row = json.loads(line)
+        if "unsupported" in gate.kinds and not row.get("documents"):
+            raise CohorderError('--fail-on unsupported needs the row\'s sources, as "documents" or --sources-column.')
+        return TASKS[task].prepare(row, options)
+
     with reporting_to(collector := Collector()):
-        for number, line in chunk:
-            identities.append(number)
-            try:
-                row = parse_row(line)
-                identities[-1] = _identity(row, number)
-                outcomes.append(prepare(row, options))
-            except Exception as error:
-                outcomes.append(CohorderError(f"Line {number}: {_as_row_error(error)}"))
-        results = iter(_isolating(run, [each for each in outcomes if not isinstance(each, CohorderError)], options))
-    outcomes = [each if isinstance(each, CohorderError) else next(results) for each in outcomes]
-    failed = [isinstance(each, CohorderError) for each in outcomes]
-    rows = [
-        {"id": identity} | ({"error": str(outcome)} if is_error else outcome.to_dict())
-        for identity, outcome, is_error in zip(identities, outcomes, failed, strict=True)
-    ]
-    return Done(list(map(json_line, rows)), failed, list(collector.notices))
+        found = outcomes(TASKS[task].run, [attempt(prepare, line) for _, line in chunk], options)
+    return Done([_result(outcome, gate) for outcome in found], list(collector.notices))
 
 
-def _isolating(run: Callable[[Any, Options], Sequence[Any]], inputs: list[Any], options: Options) -> list[Any]:
-    """Results for all inputs together; if that fails, halves are tried until the bad rows stand alone."""
-    try:
-        return list(run(inputs, options))
-    except Exception as error:
-        failure = _as_row_error(error)
-    if len(inputs) == 1:
-        return [failure]
-    middle = len(inputs) // 2
-    return _isolating(run, inputs[:middle], options) + _isolating(run, inputs[middle:], options)
-
-
-def _as_row_error(error: Exception) -> CohorderError:
-    """One strange row must not end a run; but what failed in the machine is raised, so that a rerun does the row."""
-    if isinstance(error, _NOT_THE_ROWS_FAULT) and not isinstance(error, RecursionError):
-        raise error
-    return error if isinstance(error, CohorderError) else CohorderError(f"Unexpected {error!r}")
-
-
-def _identity(row: Row, number: int) -> Any:
-    try:
-        json_line({"id": row.get("id")})
-    except ValueError:
-        raise CohorderError('The "id" is a number too large to write. Put it in quotes.') from None
-    return row.get("id", number)
-
-
-def _corpus(row: Row, options: Options) -> Corpus:
-    return make_corpus(row_documents(row, options), options.language)
-
-
-def _corpus_to_summarize(row: Row, options: Options) -> Corpus:
-    documents = row_documents(row, options)
-    return corpus_of(within_dates(documents, options), (), options.language) if documents else _corpus(row, options)
-
-
-def _text(row: Row, options: Options) -> Text:
-    return make_text(row_input(row), options, corpus=_corpus(row, options) if row.get("documents") else None)
-
-
-_TASKS: dict[str, tuple[Callable[[Row, Options], Any], Callable[[Any, Options], Sequence[Any]]]] = {
-    "summarize": (_corpus_to_summarize, summarize_corpora),
-    "order": (_text, order_texts),
-    "score": (_text, score_texts),
-}
+def _result(outcome: Score | Ordering | Summary | CohorderError, gate: Gate) -> Row:
+    if isinstance(outcome, CohorderError):
+        return {"error": str(outcome)} | ({"passed": False} if gate else {})
+    if not gate:
+        return outcome.to_dict()
+    failures = gate.failures(outcome if isinstance(outcome, Score) else outcome.report.after)
+    return outcome.to_dict() | {"passed": not failures, "failures": failures}

@@ -1,8 +1,8 @@
-"""Streams a file through workers, in order, with a bounded number of chunks in flight."""
+"""Streams an input through workers, in order, with a bounded number of chunks in flight."""
 
 import os
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -10,26 +10,28 @@ from typing import TYPE_CHECKING
 
 from cohorder.batch.executors import Chunk, in_order, usable_cores
 from cohorder.batch.ingredients import Ingredients
-from cohorder.batch.ledger import Ledger, describe_run, open_ledger
+from cohorder.batch.inputs import open_input
+from cohorder.batch.jobs import Job, jobs_of
+from cohorder.batch.ledger import Tally
+from cohorder.batch.outputs import Sink
+from cohorder.batch.plan import Plan
+from cohorder.batch.records import Picks
+from cohorder.batch.survey import Survey, survey
+from cohorder.batch.writers import Verdict
 from cohorder.errors import CohorderError
-from cohorder.options import Options
-from cohorder.reading.jsonl import lines_of, require_file
-from cohorder.reporting import Advance, counted, notice, progress
+from cohorder.options import CHUNK_ROWS, Options
+from cohorder.output.gate import Gate
+from cohorder.reading.jsonl import Row
+from cohorder.reporting import counted, notice, progress
 
 if TYPE_CHECKING:
     from cohorder.batch.rows import Done
 
-CHUNK_ROWS = {"summarize": 8, "order": 32, "score": 32}
 _CHUNKS_WORTH_A_WORKER = 2
 _MOST_DEFAULT_JOBS = 8
 _MOST_NOTICES = 20
 
-
-@dataclass(frozen=True)
-class Tally:
-    rows: int
-    errors: int
-    resumed: int
+Finished = list[tuple[Job, Row]]
 
 
 def run_batch(
@@ -41,32 +43,32 @@ def run_batch(
     jobs: int | None = None,
     scheduler: str | None = None,
     chunk_rows: int | None = None,
+    picks: Picks | None = None,
+    gate: Gate | None = None,
+    format_name: str = "jsonl",
+    is_piped: bool = False,
 ) -> Tally:
+    plan = Plan(task, output, options, picks or Picks(), gate or Gate(), format_name, is_piped)
+    size, tally = chunk_rows or CHUNK_ROWS[task], Tally()
     _check_fitness(options)
-    require_file(source)
-    ingredients = Ingredients(task, source, options, is_remote=bool(scheduler))
-    total = sum(1 for _ in lines_of(source, options.encoding))
-    if not total:
-        raise CohorderError(f"{source} is empty: it has no rows.")
-    if output.exists() and output.samefile(source):
-        raise CohorderError(f"{output} is the input. Choose another -o.")
-    size = chunk_rows or CHUNK_ROWS[task]
-    with open_ledger(output, describe_run(task, source, options, ingredients.weights)) as ledger:
-        resumed = ledger.rows
-        if resumed:
-            notice(f"{output} already has {counted(resumed, 'row')} of {total:,}.")
-        if resumed < total:
-            # From the start of a chunk, so that each row has the same companions as in an unbroken run.
-            lines = islice(lines_of(source, options.encoding), resumed - resumed % size, None)
-            chunks = iter(lambda: list(islice(lines, size)), [])
-            jobs = jobs or (1 if scheduler else _default_jobs((total - resumed) // size, options))
-            with progress(task.capitalize(), total - resumed, "rows") as advance:
-                results = in_order(partial(_process, task, options), chunks, jobs, scheduler)
-                _write(results, ledger, ingredients, resumed % size, advance)
-            if ledger.rows < total:
-                ingredients.check_unchanged()
-                raise CohorderError(f"{source} ended after {ledger.rows:,} of its {total:,} rows.")
-        return Tally(ledger.rows, ledger.errors, resumed)
+    with open_input(source, plan.picks, options.encoding, may_flow=is_piped and format_name == "jsonl") as opened:
+        ingredients = Ingredients(task, opened.file, options, is_remote=bool(scheduler))
+        with opened.table() as table:
+            found = survey(opened, table, task, format_name)
+            with plan.sink(opened, found, ingredients.weights, tally) as sink:
+                left = _rows_left(found, tally, output)
+                jobs = jobs or (1 if scheduler else _default_jobs((left or 0) // size, options))
+                work = partial(_process, task, options, plan.gate)
+                run = partial(in_order, work, jobs=jobs, scheduler=scheduler)
+                if left != 0:
+                    chunks = _finished(jobs_of(table, plan.picks, task), tally.rows, size, run)
+                    _write(chunks, sink, tally, left, ingredients, plan)
+                if sink.is_heard and found.rows and tally.rows < found.rows:
+                    ingredients.check_unchanged()
+                    raise CohorderError(f"{opened.name} ended after {tally.rows:,} of its {found.rows:,} rows.")
+    if not tally.rows:
+        raise CohorderError(f"{opened.name} is empty: it has no rows.")
+    return tally
 
 
 def _check_fitness(options: Options) -> None:
@@ -75,6 +77,14 @@ def _check_fitness(options: Options) -> None:
         from cohorder.ordering.genetic.registry import signed_weights
 
         signed_weights(options.fitness)
+
+
+def _rows_left(found: Survey, tally: Tally, output: Path) -> int | None:
+    if found.rows is None:
+        return None
+    if tally.rows:
+        notice(f"{output} already has {counted(tally.rows, 'row')} of {found.rows:,}.")
+    return max(0, found.rows - tally.rows)
 
 
 def _default_jobs(chunks: int, options: Options) -> int:
@@ -87,25 +97,47 @@ def _default_jobs(chunks: int, options: Options) -> int:
     return jobs if choose_device(options.device).type == "cpu" else 1
 
 
-def _process(task: str, options: Options, chunk: Chunk) -> "Done":
+def _process(task: str, options: Options, gate: Gate, chunk: Chunk) -> "Done":
     # Otherwise MKL's sums depend on the number of threads, and a score's last digits on --jobs. It reads this once.
     os.environ.setdefault("MKL_CBWR", "AUTO,STRICT")
     from cohorder.batch.rows import process
 
-    return process(task, options, chunk)
+    return process(task, options, gate, chunk)
 
 
-def _write(
-    results: Iterator["Done"], ledger: Ledger, ingredients: Ingredients, already_written: int, advance: Advance
-) -> None:
-    told: set[str] = set()
-    for done in results:
-        ingredients.check_unchanged()
-        lines = done.lines[already_written:]
-        ledger.append(lines, sum(done.failed[already_written:]))
-        advance(len(lines))
-        already_written = 0
+def _finished(
+    jobs: Iterator[Job], written: int, size: int, run: Callable[[Iterator[Chunk]], Iterator["Done"]]
+) -> Iterator[Finished]:
+    """All but the first `written`. It starts with a whole chunk, so that rows have the same companions in every run."""
+    redone = written % size
+    jobs, waiting, told = islice(jobs, written - redone, None), deque[list[Job]](), set[str]()
+
+    def chunks() -> Iterator[Chunk]:
+        while chunk := list(islice(jobs, size)):
+            waiting.append(chunk)
+            yield [(job.number, job.line) for job in chunk]
+
+    for done in run(chunks()):
+        yield list(zip(waiting.popleft(), done.results, strict=True))[redone:]
+        redone = 0
         for message in done.notices:
             if message not in told and len(told) < _MOST_NOTICES:
                 told.add(message)
                 notice(message)
+
+
+def _write(
+    chunks: Iterator[Finished], sink: Sink, tally: Tally, left: int | None, ingredients: Ingredients, plan: Plan
+) -> None:
+    with progress(plan.task.capitalize(), left, "rows") as advance:
+        for chunk in chunks:
+            ingredients.check_unchanged()
+            results = [(job, job.placed(result)) for job, result in chunk]
+            sink.write("".join(sink.writer.line(job.identity, job.values, result) for job, result in results).encode())
+            for _, result in results:
+                tally.count(Verdict.of(result))
+                tally.first_error = tally.first_error or result.get("error")
+            advance(len(chunk))
+            # With a gate, the status still needs every row.
+            if not sink.is_heard and not plan.gate:
+                return

@@ -72,6 +72,10 @@ def deliver(text: str, output: Path | None) -> None:
         raise CohorderError(f"Cannot write {output}: {error.strerror}.") from error
 
 
+def is_pipe(output: Path) -> bool:
+    return not _is_file(output)
+
+
 def is_terminal(output: Path | None) -> bool:
     return output in (None, _STANDARD_STREAM) and sys.stdout is not None and sys.stdout.isatty()
 

@@ -8,6 +8,7 @@ import typer
 
 from cohorder.cli import shared
 from cohorder.cli.destination import check_output, choose_format, deliver
+from cohorder.cli.help import GroupedCommand
 from cohorder.cli.terminal import reporting
 from cohorder.options import EXTRACTORS, ORDERS, PRESETS, Options
 
@@ -30,7 +31,7 @@ Against = Annotated[
 ]
 
 
-@app.command()
+@app.command(cls=GroupedCommand)
 @shared.takes(shared.RESPECTING, shared.ORDERING, shared.TABULATING, shared.RUNNING)
 def order(
     data: Data,
@@ -54,7 +55,7 @@ def order(
         )
 
 
-@app.command()
+@app.command(cls=GroupedCommand)
 @shared.takes(shared.EXTRACTING, shared.ORDERING, shared.SCORING, shared.TABULATING, shared.RUNNING)
 def summarize(data: Data, against: Against = None, limit: Limit = None, **given: Any) -> None:
     """Report ROUGE, both scores and, for labelled rows, the faults a summary.
@@ -70,7 +71,7 @@ def summarize(data: Data, against: Against = None, limit: Limit = None, **given:
         _present(lambda: evaluate_summaries(load_clusters(data, options, limit=limit), options, rival), data, given)
 
 
-@app.command()
+@app.command(cls=GroupedCommand)
 @shared.takes(shared.SCORING, shared.TABULATING, shared.RUNNING)
 def score(data: Data, limit: Limit = None, **given: Any) -> None:
     """Compare the scores with readers' ratings or, for rows without one, texts with their shuffles.

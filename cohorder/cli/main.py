@@ -10,7 +10,8 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from cohorder.cli import batch, download, evaluate, summaries, texts, train
+from cohorder.cli import batch, download, evaluate, serve, summaries, texts, train
+from cohorder.cli.help import GroupedCommand
 from cohorder.cli.terminal import say
 from cohorder.errors import CohorderError, OptionError
 from cohorder.version import VERSION
@@ -61,10 +62,11 @@ for command in (
     texts.order,
     texts.score,
     batch.batch,
+    serve.serve,
     train.train,
     download.download,
 ):
-    app.command()(command)
+    app.command(cls=GroupedCommand)(command)
 app.add_typer(evaluate.app, name="evaluate")
 
 

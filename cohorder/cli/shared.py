@@ -21,7 +21,13 @@ Group = Sequence[inspect.Parameter]
 
 
 def option(
-    name: str, kind: Any, text: str, metavar: str | None = None, *flags: str, choices: Sequence[str] = ()
+    name: str,
+    kind: Any,
+    text: str,
+    metavar: str | None = None,
+    *flags: str,
+    choices: Sequence[str] = (),
+    within: tuple[int, int] | None = None,
 ) -> inspect.Parameter:
     def check(value: Any) -> Any:
         if choices and name == "format" and value is not None and value not in choices:
@@ -34,11 +40,20 @@ def option(
         metavar=metavar,
         callback=check,
         autocompletion=(lambda: list(choices)) if choices else None,
+        min=within and within[0],
+        max=within and within[1],
     )
     annotation: Any = Annotated[bool if kind is bool else kind | None, declared]
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=False if kind is bool else None, annotation=annotation
     )
+
+
+def group(heading: str, *parameters: inspect.Parameter) -> Group:
+    """Options that --help lists under one heading."""
+    for parameter in parameters:
+        parameter.annotation.__metadata__[0].rich_help_panel = heading
+    return parameters
 
 
 def takes(*groups: Group) -> Callable[[Command], Command]:
@@ -69,7 +84,9 @@ def settings(given: dict[str, Any], inputs: list[Path], *, has_one_page: bool = 
     return options_from(given, explain=True) if format_name == "html" and has_one_page else options, format_name
 
 
-EXTRACTING = (
+_CHOOSING, _TIME, _MOVING = "Length and content", "Dates, and what is new", "What may move"
+EXTRACTING = group(
+    _CHOOSING,
     option(
         "words",
         int,
@@ -78,51 +95,67 @@ EXTRACTING = (
     ),
     option("sentences", int, "A number of sentences instead.", "N"),
     option("ratio", float, "A share of the sources' sentences instead.", "R"),
-    option("extractor", str, "How sentences are chosen; lexrank by default.", "NAME", choices=known.EXTRACTORS),
     option("query", str, "Focus the summary on this subject or question.", "TEXT"),
     option("cite", bool, "Number each sentence with its source."),
+    option("extractor", str, "How sentences are chosen; lexrank by default.", "NAME", choices=known.EXTRACTORS),
 )
-DATING = (
+DATING = group(
+    _TIME,
     option("timeline", bool, 'In date order, with the date of each sentence and of words such as "today".'),
     option("since", str, "Only documents of this date or later.", "YYYY-MM-DD"),
     option("until", str, "Only documents of this date or earlier.", "YYYY-MM-DD"),
 )
 BRIEFING = (
-    option("known", list[Path], "What the reader has seen: documents or an earlier summary; repeatable.", "PATH"),
-    option("each", bool, "A summary of each document, under its title."),
+    *group(
+        _TIME,
+        option("known", list[Path], "What the reader has seen: documents or an earlier summary; repeatable.", "PATH"),
+    ),
+    *group(_CHOOSING, option("each", bool, "A summary of each document, under its title.")),
 )
+MODEL = option("model", str, "base, large, multilingual, or a folder from `cohorder train`.", "NAME|DIR")
 ORDERING = (
-    option("order", str, "How sentences are ordered; neural by default.", "NAME", choices=known.ORDERS),
-    option("neural", bool, "Short for --order neural."),
-    option("ga", bool, "Short for --order ga."),
-    option("model", str, "base, large, multilingual, or a folder from `cohorder train`.", "NAME|DIR"),
-    option("fitness", str, "Genetic: weighted features, as in entity=1,thematic=1,redundancy=-1.", "WEIGHTS"),
-    option("preset", str, "Genetic: a configuration of the paper.", "NAME", choices=known.PRESETS),
-    option("operators", str, "Genetic: which search.", "NAME", choices=known.OPERATORS),
-    option("population", int, "Genetic: orders in a generation.", "N"),
-    option("generations", int, "Genetic: the most generations.", "N"),
-    option("crossover", float, "Genetic: the crossover rate.", "P"),
-    option("mutation", float, "Genetic: the mutation rate.", "P"),
-    option("thematic_strategy", str, "How topics are put in order.", "NAME", choices=known.THEMATIC_STRATEGIES),
+    *group(
+        "Order",
+        option("order", str, "How sentences are ordered; neural by default.", "NAME", choices=known.ORDERS),
+        option("neural", bool, "Short for --order neural."),
+        option("ga", bool, "Short for --order ga, the genetic search."),
+        MODEL,
+    ),
+    *group(
+        "Genetic search",
+        option("fitness", str, "Weighted features, as in entity=1,thematic=1,redundancy=-1.", "WEIGHTS"),
+        option("preset", str, "A configuration of the paper.", "NAME", choices=known.PRESETS),
+        option("operators", str, "Our search, or the paper's.", "NAME", choices=known.OPERATORS),
+        option("population", int, "Orders in a generation.", "N"),
+        option("generations", int, "The most generations.", "N"),
+        option("crossover", float, "The crossover rate.", "P"),
+        option("mutation", float, "The mutation rate.", "P"),
+        option("thematic_strategy", str, "How topics are put in order.", "NAME", choices=known.THEMATIC_STRATEGIES),
+    ),
 )
-RESPECTING = (
+RESPECTING = group(
+    _MOVING,
     option("keep_first", bool, "The opening sentence stays."),
     option("if_better", bool, "The input's order stays unless the new one is clearly better."),
 )
-MOVING = (
-    option(
-        "unit", str, "What moves; by default bullets, and sentences within a paragraph.", "NAME", choices=known.UNITS
-    ),
+MOVING = group(
+    _MOVING,
+    option("unit", str, "By default bullets, and sentences within a paragraph.", "NAME", choices=known.UNITS),
 )
-LINES = (option("lines", bool, "Each line is one sentence, kept as it is."),)
-SCORING = (
+LINES = group("Reading", option("lines", bool, "Each line is one sentence, kept as it is."))
+SCORING = group(
+    "Scores",
     option("metric", list[str], "Also compute this; repeatable.", "NAME", choices=known.METRICS),
     option(
-        "entity_weight", float, f"Lambda of the coherence probability; {known.DEFAULT_ENTITY_WEIGHT} by default.", "X"
+        "entity_weight",
+        float,
+        f"The weight of shared names in the coherence probability; {known.DEFAULT_ENTITY_WEIGHT} by default.",
+        "X",
     ),
-    option("embedder", str, "For the cosine: words, a GloVe file, or a sentence-transformers model.", "NAME"),
+    option("embedder", str, "For its cosine: words, a GloVe file, or a sentence-transformers model.", "NAME"),
 )
-GATING = (
+GATING = group(
+    "Gates",
     option("fail_under", list[str], "Exit with status 1 if a score is lower; repeatable.", "METRIC=X"),
     option(
         "fail_on",
@@ -132,16 +165,28 @@ GATING = (
         choices=(*known.FAULT_KINDS, "any"),
     ),
 )
-EXPLAINING = (option("explain", bool, "Show each transition, and why the weak ones are weak."),)
+EXPLAINING = group("Output", option("explain", bool, "Show each transition, and why the weak ones are weak."))
 QUIET = (option("quiet", bool, "No notices or progress.", None, "--quiet", "-q"),)
+DEVICE = option("device", str, "Where the networks run; auto by default.", "NAME", choices=known.DEVICES)
 RUNNING = (
-    option("language", str, "The text's language, such as fr; detected by default.", "CODE"),
-    option("encoding", str, "For files that are not UTF-8, UTF-16 or Windows-1252.", "NAME"),
-    option("date_order", str, "How to read a date such as 03/04/2025.", "NAME", choices=known.DATE_ORDERS),
-    option("device", str, "Where the networks run; auto by default.", "NAME", choices=known.DEVICES),
+    *group(
+        "Reading",
+        option("language", str, "The text's language, such as fr; detected by default.", "CODE"),
+        option("encoding", str, "For files that are not UTF-8, UTF-16 or Windows-1252.", "NAME"),
+        option("date_order", str, "How to read a date such as 03/04/2025.", "NAME", choices=known.DATE_ORDERS),
+    ),
+    DEVICE,
     option("seed", int, "For all that is random; 0 by default.", "N"),
     *QUIET,
 )
-_OUTPUT = option("output", Path, "Write the result to this file.", "FILE", "--output", "-o")
-WRITING = (option("format", str, "By default text, or as -o's ending says.", "NAME", choices=FORMATS), _OUTPUT)
-TABULATING = (option("format", str, "By default text, or as -o's ending says.", "NAME", choices=FORMATS[:3]), _OUTPUT)
+
+
+def _writing(formats: Sequence[str]) -> Group:
+    return group(
+        "Output",
+        option("output", Path, "Write the result to this file.", "FILE", "--output", "-o"),
+        option("format", str, "By default text, or as -o's ending says.", "NAME", choices=formats),
+    )
+
+
+WRITING, TABULATING = _writing(FORMATS), _writing(FORMATS[:3])

@@ -18,8 +18,8 @@ Paths = Annotated[
     list[Path], typer.Argument(metavar="PATH...", help="Files, folders, or - for standard input.", readable=False)
 ]
 _GROUPS = (
-    shared.EXTRACTING, shared.DATING, shared.BRIEFING, shared.ORDERING, shared.SCORING, shared.EXPLAINING,
-    shared.WRITING, shared.RUNNING,
+    shared.EXTRACTING, shared.DATING, shared.BRIEFING, shared.WRITING, shared.EXPLAINING, shared.ORDERING,
+    shared.SCORING, shared.RUNNING,
 )  # fmt: skip
 
 

@@ -20,13 +20,13 @@ _STANDARD_INPUT = Path("-")
 
 
 @shared.takes(
-    shared.LINES,
     shared.MOVING,
     shared.RESPECTING,
+    shared.WRITING,
+    shared.EXPLAINING,
     shared.ORDERING,
     shared.SCORING,
-    shared.EXPLAINING,
-    shared.WRITING,
+    shared.LINES,
     shared.RUNNING,
 )
 def order(
@@ -35,7 +35,8 @@ def order(
         Path | None, typer.Argument(metavar="[FILE]", help="The text; standard input by default.", readable=False)
     ] = None,
     sources: Annotated[
-        list[Path] | None, typer.Option(metavar="PATH", help="Where the sentences came from; repeatable.")
+        list[Path] | None,
+        typer.Option(metavar="PATH", help="Where the sentences came from; repeatable.", rich_help_panel="Sources"),
     ] = None,
     **given: Any,
 ) -> None:
@@ -70,13 +71,14 @@ def order(
             notice(line)
 
 
-@shared.takes(shared.GATING, shared.LINES, shared.SCORING, shared.EXPLAINING, shared.WRITING, shared.RUNNING)
+@shared.takes(shared.GATING, shared.WRITING, shared.EXPLAINING, shared.SCORING, shared.LINES, shared.RUNNING)
 def score(
     files: Annotated[
         list[Path], typer.Argument(metavar="FILE...", help="Texts, or - for standard input.", readable=False)
     ],
     sources: Annotated[
-        list[Path] | None, typer.Option(metavar="PATH", help="Find each sentence's support here; repeatable.")
+        list[Path] | None,
+        typer.Option(metavar="PATH", help="Find each sentence's support here; repeatable.", rich_help_panel="Sources"),
     ] = None,
     **given: Any,
 ) -> None:
@@ -90,7 +92,7 @@ def score(
     gate = Gate.of(given["fail_under"] or (), given["fail_on"] or ())
     if "unsupported" in gate.kinds and not sources:
         raise OptionError("--fail-on unsupported needs --sources.")
-    metrics = [*(given["metric"] or ()), *dict(gate.floors)]
+    metrics = [*(given["metric"] or ()), *gate.metrics]
     options, format_name = shared.settings(given | {"metric": metrics}, [*files, *(sources or ())])
     with reporting(given["quiet"]):
         from cohorder.pipeline.score import score_texts

@@ -13,7 +13,8 @@ from cohorder.cli.terminal import reporting
 from cohorder.errors import OptionError, require_choice
 from cohorder.training.settings import Recipe
 
-_NETWORK = (
+_NETWORK = shared.group(
+    "The network",
     option("arch", str, "The network; sek-graph by default.", "NAME", choices=ARCHITECTURES),
     option("encoder", str, "The sentence encoder; by default minilm for English.", "NAME", choices=ENCODERS),
     option("encoder_layers", int, "Keep only this many of the transformer's layers.", "N"),
@@ -23,7 +24,8 @@ _NETWORK = (
     option("as_published", bool, "Keep to the graph paper's equations 6 and 8 where we depart from them."),
     option("ablate", list[str], "Leave a part out; repeatable.", "NAME", choices=tuple(ABLATIONS)),
 )
-_RECIPE = (
+_RECIPE = shared.group(
+    "Training",
     option("start_from", str, "Adapt this model, such as base.", "MODEL", "--from"),
     option("epochs", float, f"Passes over the data; {Recipe.epochs:g} by default.", "N"),
     option("batch_size", int, f"Texts in a step; {Recipe.batch_size} by default.", "N"),
@@ -41,11 +43,16 @@ def train(
     data: Annotated[
         list[Path], typer.Argument(metavar="TRAIN...", help="JSON Lines, or folders of well-ordered texts.")
     ],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The model folder to write.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="DIR", help="The model folder to write.", rich_help_panel="Files")
+    ],
     val: Annotated[
-        list[Path] | None, typer.Option(metavar="VAL", help="Validation data; by default a tenth of TRAIN.")
+        list[Path] | None,
+        typer.Option(metavar="VAL", help="Validation data; by default a tenth of TRAIN.", rich_help_panel="Files"),
     ] = None,
-    resume: Annotated[bool, typer.Option("--resume", help="Carry on from the checkpoint in DIR.")] = False,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Carry on from the checkpoint in DIR.", rich_help_panel="Files")
+    ] = False,
     **given: Any,
 ) -> None:
     """Train an orderer on texts whose order is right. `--model DIR` then uses it.

@@ -22,13 +22,21 @@ class Gate:
             require_choice("fault", kind, (*FAULT_KINDS, "any"))
         return cls(tuple(map(_parse_floor, fail_under)), kinds)
 
+    def __bool__(self) -> bool:
+        return bool(self.floors or self.kinds)
+
+    @property
+    def metrics(self) -> list[str]:
+        """What must be measured. Faults come with flow."""
+        return [*dict(self.floors), *(["flow"] if self.kinds else [])]
+
     def failures(self, score: Score) -> list[str]:
         """A null score fails too: a gate must not pass what it could not measure."""
         values = score.scores.to_dict()
         too_low = [
             f"{metric} is {wording.figure(value)}, {'not' if value is None else 'under'} {floor:g}."
             for metric, floor in self.floors
-            if (value := values[metric]) is None or value < floor
+            if (value := values.get(metric)) is None or value < floor
         ]
         return too_low + [wording.fault_line(each) for each in score.faults if self.kinds & {each.kind, "any"}]
 

@@ -10,7 +10,12 @@ from cohorder.results import Digest, Ordering, Summary
 
 def render(result: Result) -> str:
     results = [result] if isinstance(result, Summary | Digest | Ordering) else result
-    return "".join(json_line(each.to_dict()) for each in results)
+    return "".join(json_line(writable(each.to_dict())) for each in results)
+
+
+def writable(value: Any) -> Any:
+    """A user's own value as JSON can hold it: NaN and infinity are null, and a date or the like is a string."""
+    return json.loads(json.dumps(value, default=str), parse_constant=lambda name: None)
 
 
 def json_line(value: dict[str, Any]) -> str:

@@ -34,6 +34,7 @@ def _cited(sentence: Sentence, salience: float, times: list[Resolved], outline: 
         speaker=turn.speaker if turn else None,
         first_person=is_first_person(sentence.text, language),
         times=tuple(_time(sentence.text, each, year, language) for each in times if each.period.iso),
+        metadata=dict(document.metadata),
     )
 
 

@@ -36,8 +36,11 @@ class _Group(NamedTuple):
 
 
 def digest_sources(sources: Sources, known: Sources | None, options: Options) -> Digest:
+    return digest_documents(*read_inbox(sources, known, options), options)
+
+
+def digest_documents(documents: Sequence[Document], seen: tuple[str, ...], options: Options) -> Digest:
     """With `options.each`, every document is a story."""
-    documents, seen = read_inbox(sources, known, options)
     if documents:
         require_words(documents)
     languages = _languages(documents, options)

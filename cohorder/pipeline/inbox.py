@@ -13,10 +13,14 @@ from cohorder.reporting import counted, notice
 
 def read_inbox(sources: Sources, known: Sources | None, options: Options) -> tuple[list[Document], tuple[str, ...]]:
     """The documents, and the sentences that the reader has seen."""
+    seen = read_seen(known, options)
+    return within_dates(read_documents(sources, options), options), seen
+
+
+def read_seen(known: Sources | None, options: Options) -> tuple[str, ...]:
     if known and options.extractor.startswith("sumy"):
         raise OptionError(f"--known works with the lexrank, mrmr and lead extractors, not {options.extractor}.")
-    documents = within_dates(read_documents(sources, options), options)
-    return documents, read_known(known, options) if known else ()
+    return read_known(known, options) if known else ()
 
 
 def within_dates(documents: Sequence[Document], options: Options) -> list[Document]:

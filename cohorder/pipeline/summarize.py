@@ -45,7 +45,16 @@ class _Job:
 
 def summarize_sources(sources: Sources, known: Sources | None, options: Options) -> Summary:
     corpus = corpus_of(*read_inbox(sources, known, options), options.language)
-    [summary] = summarize_corpora([corpus], options)
+    return summarize_inboxes([corpus], options)[0]
+
+
+def summarize_inboxes(corpora: Sequence[Corpus], options: Options) -> list[Summary]:
+    """Each also says whether its sources are mixed."""
+    summaries = summarize_corpora(corpora, options)
+    return [_with_mixing(summary, corpus, options) for summary, corpus in zip(summaries, corpora, strict=True)]
+
+
+def _with_mixing(summary: Summary, corpus: Corpus, options: Options) -> Summary:
     if not summary.sentences or not is_mixed(corpus, Analyser(corpus.language, device=options.device)):
         return summary
     notice(

@@ -77,7 +77,7 @@ def to_documents(contents: list[Content], name: str, options: Options, *, number
     for number, content in enumerate(contents, 1):
         own_name = content.name or (f"{name}#{number}" if numbered else name)
         text, headings = "\n\n".join(content.blocks), frozenset(content.headings)
-        document = Document(text, own_name, None, content.title, headings, content.url)
+        document = Document(text, own_name, None, content.title, headings, content.url, metadata=content.metadata)
         document = finish(document, options.date_order, stated_date=content.stated_date, saved_date=content.saved_date)
         documents.append(replace(document, pages=page_starts(document.text, content.pages)))
     return documents
@@ -159,7 +159,7 @@ def _read_bytes(path: Path) -> bytes:
             if sys.stdin is None:
                 raise CohorderError("Standard input is closed.")
             return _bounded(sys.stdin.buffer, path)
-        if not _is_shell_pipe(path):
+        if not is_shell_pipe(path):
             require_file(path)
             if path.stat().st_size > limits.FILE_BYTES:
                 raise limits.exceeded(str(path), limits.FILE_BYTES, "bytes")
@@ -169,7 +169,7 @@ def _read_bytes(path: Path) -> bytes:
         raise CohorderError(f"Cannot read {display_name(path)}: {error.strerror}.") from error
 
 
-def _is_shell_pipe(path: Path) -> bool:
+def is_shell_pipe(path: Path) -> bool:
     """`<(command)` and /dev/stdin already have a writer, unlike a named pipe, which could wait for ever."""
     return str(path).startswith(("/dev/fd/", "/proc/self/fd/", "/dev/stdin"))
 

@@ -1,40 +1,31 @@
 """JSON Lines, plain or gzipped, read as a stream."""
 
-import gzip
-import io
 import json
-import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
 from cohorder import limits
 from cohorder.errors import CohorderError
+from cohorder.reading.lines import Lines, naming, numbered_lines
 
 Row = dict[str, Any]
 Parsed = TypeVar("Parsed")
 
-_UTF_16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 
-
-def lines_of(path: Path, encoding: str | None = None) -> Iterator[tuple[int, str]]:
-    """Numbered lines that are not blank. One that is too long comes cut, for `parse_row` to refuse."""
+def lines_of(path: Path, encoding: str | None = None) -> Lines:
     require_file(path)
-    try:
-        with path.open("rb") as raw:
-            stream: Any = gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
-            # Windows PowerShell redirects output as UTF-16.
-            encoding = encoding or ("utf-16" if stream.peek(2)[:2] in _UTF_16_MARKS else "utf-8")
-            text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
-            for number, line in enumerate(iter(lambda: text.readline(limits.ROW_CHARACTERS + 1), ""), 1):
-                if len(line) > limits.ROW_CHARACTERS:
-                    yield number, line
-                    while line and not line.endswith("\n"):
-                        line = text.readline(limits.ROW_CHARACTERS)
-                elif line := line.lstrip("\ufeff").strip():
-                    yield number, line
-    except (OSError, EOFError, UnicodeError, zlib.error) as error:
-        raise CohorderError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from error
+    with naming(str(path)), path.open("rb") as raw:
+        yield from filled(numbered_lines(raw, str(path), encoding))
+
+
+def filled(lines: Lines) -> Lines:
+    """Those that are not blank. One that is too long stays so, for `parse_row` to refuse."""
+    for number, line in lines:
+        if len(line) > limits.ROW_CHARACTERS:
+            yield number, line
+        elif line.strip():
+            yield number, line.strip()
 
 
 def parse_row(line: str) -> Row:

@@ -64,6 +64,13 @@ def row_documents(row: Row, options: Options) -> list[Document]:
     return _named_apart([(each, None) for each in to_documents(row_contents(row), "document", options, numbered=True)])
 
 
+def row_sources(row: Row, options: Options) -> list[Document]:
+    """As `row_documents`, where there must be some."""
+    documents = row_documents(row, options)
+    require_words(documents)
+    return documents
+
+
 def make_corpus(documents: Sequence[Document], language: str | None) -> Corpus:
     """Splits documents that `read_documents` returned."""
     require_words(documents)

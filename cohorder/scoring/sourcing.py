@@ -14,8 +14,10 @@ def sourced(sentence: Sentence, match: Match, corpus: Corpus) -> SourcedSentence
     source = match.source
     if source is None:
         return SourcedSentence(sentence.shown, None, None, None, match.support)
-    name = corpus.documents[source.document or 0].name
-    return SourcedSentence(sentence.shown, name, source.start, source.end, match.support)
+    document = corpus.documents[source.document or 0]
+    return SourcedSentence(
+        sentence.shown, document.name, source.start, source.end, match.support, document.url, dict(document.metadata)
+    )
 
 
 def unsupported(texts: Sequence[str], matches: Sequence[Match], corpus: Corpus, analyser: Analyser) -> Iterator[Fault]:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import Any
 
 from cohorder.characters import count_words
 from cohorder.reading.blocks import ends_sentence
@@ -29,6 +30,7 @@ class Content:
     is_markdown: bool = False
     url: str | None = None
     pages: list[str] = field(default_factory=list)
+    metadata: dict[str, Any] = field(default_factory=dict)
 
     def add(self, text: str, *, heading: bool = False, bullet: bool = False, numbered: bool = False) -> None:
         block = " ".join(text.split())

@@ -1,0 +1,1 @@
+"""`cohorder serve`: the commands over HTTP."""
