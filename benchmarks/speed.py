@@ -17,11 +17,6 @@ from cohorder.training.data import read_texts
 
 OURS = [sys.executable, "-m", "cohorder"]
 PEER = [sys.executable, str(Path(__file__).with_name("peer.py"))]
-API_LOOP = """
-import json, sys, cohorder
-for line in open(sys.argv[2]):
-    json.dumps(getattr(cohorder, sys.argv[1])(json.loads(line)["sentences"]).to_dict())
-"""
 # A child's peak memory starts from its parent's, so a small process does the launching.
 LAUNCHER = """
 import resource, subprocess, sys
@@ -86,21 +81,8 @@ def digest(data: Path, scratch: Path) -> None:
     report(f"`digest`, {len(articles):,} articles", measure([*OURS, "digest", inbox]))
 
 
-def batches(news: list[list[str]], scratch: Path, rows: int) -> None:
-    print_row("Task", "Rows", "`batch`, rows/s", "Memory a process", "API loop, rows/s", "Ratio", header=True)
-    texts = [text[:10] for text in news if len(text) >= 10]
-    for task, count in (("order", rows), ("score", rows // 3)):
-        source = scratch / f"{task}.jsonl"
-        source.write_text("".join(json.dumps({"sentences": text}) + "\n" for text in texts[:count]))
-        seconds, memory = measure([*OURS, "batch", task, source, "-o", scratch / f"{task}-out.jsonl"])
-        loop, _ = measure([sys.executable, "-c", API_LOOP, task, source])
-        print_row(
-            task, count, f"{count / seconds:.1f}", f"{memory:.2f} GB", f"{count / loop:.1f}", f"{loop / seconds:.2f}"
-        )
-
-
 if __name__ == "__main__":
-    given = arguments(__doc__, repeats=2, rows=384, only="")
+    given = arguments(__doc__, repeats=2, only="")
     allsides = read_texts([ordering_set(given.data, "allsides/train")], Options(language="en"))
     print(f"{os.cpu_count()} cores\n")
     with tempfile.TemporaryDirectory() as temporary:
@@ -108,5 +90,3 @@ if __name__ == "__main__":
             single_runs(given.data, allsides, Path(temporary), given.repeats)
         if given.only in ("", "digest"):
             digest(given.data, Path(temporary))
-        if given.only in ("", "batch"):
-            batches(allsides, Path(temporary), given.rows)

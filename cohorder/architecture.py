@@ -32,6 +32,9 @@ class Architecture:
     encoder: str = "minilm"
     encoder_layers: int | None = None
     frozen_layers: int = 0
+    # Fewer of these in every layer make a slim encoder, which has no weights in common with the hub's layers.
+    encoder_heads: int | None = None
+    encoder_neurons: int | None = None
     width: int = 256
     entity_width: int = 128
     edge_width: int = 32

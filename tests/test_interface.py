@@ -244,3 +244,10 @@ def test_the_library_is_silent_and_leaves_random_state_alone(capfd, tmp_path):
 def test_the_library_raises_its_own_error(call):
     with pytest.raises(CohorderError):
         call()
+
+
+def test_help_lists_options_under_headings(run):
+    sections = dict(part.split(":\n", 1) for part in run("summarize", "--help").stdout.split("\n\n") if ":\n" in part)
+    assert "--words" in sections["Length and content"]
+    assert "--population" in sections["Genetic search"]
+    assert "--quiet" in sections["Other options"]

@@ -107,6 +107,7 @@ def test_a_table_keeps_its_columns_and_gains_the_scores(run, write, tmp_path):
     ("content", "options", "cause"),
     [
         ("ref;body\n1;Rain fell.", (), 'no column "text", only "ref", "body". Name the right one with --column'),
+        ("kind,body\nmail,Rain fell.\ntext,Snow fell.\nmail,Hail fell.", (), 'only "kind", "body"'),
         ("text,n\nRain fell.,1", ("--id-column", "ref"), 'no column "ref"'),
         ("Text,TEXT\nRain.,Snow.", (), '2 columns are named "text"'),
         ("text\n", (), "it has no rows"),

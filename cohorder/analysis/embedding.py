@@ -61,7 +61,7 @@ class MeanPoolEmbedder:
 
     @torch.no_grad()
     def _pool(self, encoded: Sequence[list[int]]) -> list[np.ndarray]:
-        tokens = pack(encoded, self.device)
+        tokens = pack(encoded, self.device, tightly=True)
         return list(tokens.mean(self.transformer(tokens)).cpu().numpy())
 
 

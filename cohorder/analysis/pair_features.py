@@ -42,7 +42,7 @@ class PairReader:
         return [*ids, _SEP]
 
     def _read(self, encoded: Sequence[tuple[list[int], list[int]]]) -> list[Tensor]:
-        tokens = pack([first + second for first, second in encoded], self.device)
+        tokens = pack([first + second for first, second in encoded], self.device, tightly=self.precision == "float32")
         in_second = tokens.spread([[0] * len(first) + [1] * len(second) for first, second in encoded])
         segments = tokens.spread([[0] * len(first) + [int(len(first) > 1)] * len(second) for first, second in encoded])
         states = self.transformer(tokens, segments)

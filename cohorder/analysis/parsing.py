@@ -46,11 +46,8 @@ class Noun(NamedTuple):
 
 @dataclass(frozen=True)
 class Parse:
-    """`is_command` comes with the nouns, in English only."""
-
     nouns: tuple[Noun, ...] = ()
     names: frozenset[str] = frozenset()
-    is_command: bool = False
 
 
 def parse(texts: Sequence[str], language: str, *, nouns: bool = True, names: bool = True) -> list[Parse]:
@@ -69,11 +66,17 @@ def parse(texts: Sequence[str], language: str, *, nouns: bool = True, names: boo
         return [_read(doc, lemma) for doc in pipeline.pipe(texts, disable=skipped, batch_size=64)]
 
 
-def read_english(texts: Sequence[str], read: Callable[[int, "Doc"], Reading]) -> list[Reading]:
+def are_commands(texts: Sequence[str]) -> list[bool]:
+    """Of English sentences."""
+    return read_english(texts, lambda _, doc: any(map(_is_command, doc)), names=False)
+
+
+def read_english(texts: Sequence[str], read: Callable[[int, "Doc"], Reading], *, names: bool = True) -> list[Reading]:
     """What `read` makes of each text's number and parse. A parse does not outlive the call."""
     pipeline = _load("en")
     with _parsing_lock, pipeline.memory_zone():
-        parses = pipeline.pipe(texts, disable=["attribute_ruler", "lemmatizer"], batch_size=64)
+        skipped = ["attribute_ruler", "lemmatizer", *([] if names else ["ner"])]
+        parses = pipeline.pipe(texts, disable=skipped, batch_size=64)
         return [read(number, doc) for number, doc in enumerate(parses)]
 
 
@@ -167,7 +170,7 @@ def _read(doc: "Doc", lemma_of: Callable[["Token"], str | None]) -> Parse:
         if (lemma := lemma_of(token)) and any(map(str.isalpha, lemma))
     )
     names = {name_key(entity.text) for entity in doc.ents if entity.label_ not in _NOT_NAMES}
-    return Parse(nouns, frozenset(names - {""}), any(map(_is_command, doc)))
+    return Parse(nouns, frozenset(names - {""}))
 
 
 def _is_command(token: "Token") -> bool:

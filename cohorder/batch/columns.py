@@ -71,7 +71,11 @@ def _field(name: str, kind: type) -> Column:
 
 
 def _metric(name: str) -> Column:
-    return Column(name, float, lambda row: row.get("scores", row).get(name))
+    def read(row: Row) -> float | None:
+        value = row.get("scores", row).get(name)
+        return None if value is None else round(value, 6)
+
+    return Column(name, float, read)
 
 
 def _fault_lines(faults: list[Row] | None) -> str:

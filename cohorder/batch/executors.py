@@ -81,6 +81,9 @@ def _workers(jobs: int, scheduler: str | None) -> Iterator[_Workers]:
         yield _Workers(_Inline(), lambda: 1)
     else:
         threads = max(1, usable_cores() // jobs)
+        # For the workers. Otherwise glibc hands each layer's memory back to the system, and asks for it again.
+        os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(32 << 20))
+        os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(256 << 20))
         # Spawned, because neither CUDA nor OpenMP survives a fork.
         pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker, (threads,))
         try:

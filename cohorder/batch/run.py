@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
+from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -92,6 +93,8 @@ def _default_jobs(chunks: int, options: Options) -> int:
     jobs = min(usable_cores(), _MOST_DEFAULT_JOBS, chunks // _CHUNKS_WORTH_A_WORKER)
     if jobs < 2:
         return 1
+    if options.device == "cpu" or version("torch").endswith("+cpu"):  # spares the seconds that importing it takes
+        return jobs
     from cohorder.analysis.transformer.devices import choose_device
 
     return jobs if choose_device(options.device).type == "cpu" else 1

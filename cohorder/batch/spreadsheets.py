@@ -8,13 +8,16 @@ from itertools import chain, islice
 
 from cohorder import limits
 from cohorder.batch.records import Record, Table, distinct, folded, no_column
+from cohorder.reading.blocks import ends_sentence
 from cohorder.reading.decoding import decode
 from cohorder.reading.lines import Lines
+from cohorder.reporting import counted, notice
 
 _DELIMITERS = ",;\t|"
 # For a sheet of one column, whose commas or semicolons may be unquoted.
 _NO_DELIMITER = "\x1f"
 _HEADER_WITHIN = 50
+_LONGEST_NAME = 4  # words
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -33,6 +36,8 @@ def read_sheet(numbered: Lines, name: str, wanted: Sequence[str], encoding: str 
         raise no_column(wanted[0], _likely_header(readings.values()))
     at, _, delimiter = min(found)
     header = readings[delimiter][at]
+    if at:
+        notice(f"{name} has {counted(at, 'row')} above its header, which the output leaves out.")
     rows = islice(_rows(chain(top, lines), delimiter if len(header) > 1 else _NO_DELIMITER, name), at + 1, None)
     return Table(header, _records(rows, distinct(header), delimiter), delimiter == ";")
 
@@ -78,16 +83,24 @@ def _cells_of_one_line(line: str, delimiter: str) -> list[str]:
 def _header_at(rows: Sequence[list[str]], wanted: Sequence[str]) -> int | None:
     names = set(map(folded, wanted))
     matching = [at for at, cells in enumerate(rows) if not names.isdisjoint(map(folded, cells))]
-    if not matching:
+    if not matching or _is_data(rows[matching[0]], rows[: matching[0]]):
         return None
     # A sheet titled "Summary" may have a column of that name.
     is_title = _width(rows[matching[0]]) == 1 and matching[0] + 1 in matching
     return matching[0] + is_title
 
 
+def _is_data(cells: Sequence[str], above: Sequence[list[str]]) -> bool:
+    """A cell of an ordinary row may say "text" too."""
+    has_prose = any(ends_sentence(cell.strip()) or len(cell.split()) > _LONGEST_NAME for cell in cells)
+    return has_prose and any(_width(row) >= _width(cells) for row in above)
+
+
 def _likely_header(readings: Iterable[list[list[str]]]) -> list[str]:
     """For a message: the widest row of short cells."""
-    short = [cells for rows in readings for cells in rows[:5] if all(len(cell.split()) < 4 for cell in cells)]
+    short = [
+        cells for rows in readings for cells in rows[:5] if all(len(cell.split()) <= _LONGEST_NAME for cell in cells)
+    ]
     return max(short, key=_width, default=[])
 
 

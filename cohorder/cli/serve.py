@@ -10,8 +10,10 @@ from cohorder.cli import shared
 from cohorder.cli.terminal import reporting
 from cohorder.errors import CohorderError, OptionError
 
+_MODEL = shared.option("model", str, "The orderer for requests that name none; it may be a folder.", "NAME|DIR")
 
-@shared.takes([shared.MODEL, shared.DEVICE], shared.QUIET)
+
+@shared.takes([_MODEL, shared.DEVICE], shared.QUIET)
 def serve(
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65_535, metavar="N", help="0 takes a free one.")] = 8000,

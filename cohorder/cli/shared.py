@@ -112,14 +112,13 @@ BRIEFING = (
     ),
     *group(_CHOOSING, option("each", bool, "A summary of each document, under its title.")),
 )
-MODEL = option("model", str, "base, large, multilingual, or a folder from `cohorder train`.", "NAME|DIR")
 ORDERING = (
     *group(
         "Order",
         option("order", str, "How sentences are ordered; neural by default.", "NAME", choices=known.ORDERS),
         option("neural", bool, "Short for --order neural."),
         option("ga", bool, "Short for --order ga, the genetic search."),
-        MODEL,
+        option("model", str, "base, large, multilingual, or a folder from `cohorder train`.", "NAME|DIR"),
     ),
     *group(
         "Genetic search",

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from cohorder.analysis.analyser import Analyser
+from cohorder.analysis.parsing import are_commands
 from cohorder.draft import Draft
 
 if TYPE_CHECKING:
@@ -59,14 +60,18 @@ def confidence(orders: Sequence[tuple[Draft, Sequence[int], "Opinion"]]) -> floa
 
 
 def is_clearly_better(draft: Draft, order: Sequence[int], opinion: "Opinion", analyser: Analyser) -> bool:
-    return BARS[kind_of(draft, analyser)].is_cleared_by(compare(draft, order, opinion))
+    found = compare(draft, order, opinion)
+    # Telling instructions from other prose takes a parser, so it is done only where the answer matters.
+    if len(verdicts := {bar.is_cleared_by(found) for bar in BARS.values()}) == 1:
+        return verdicts.pop()
+    return BARS[kind_of(draft, analyser)].is_cleared_by(found)
 
 
 def kind_of(draft: Draft, analyser: Analyser) -> str:
     """Which of `BARS` applies."""
     if draft.has_sources:
         return "with sources"
-    commands = sum(each.is_command for each in analyser.nouns(draft.texts)) if analyser.language == "en" else 0
+    commands = sum(are_commands(draft.texts)) if analyser.language == "en" else 0
     if commands >= _SHARE_OF_COMMANDS * len(draft.sentences):
         return "instructions"
     return "long" if len(draft.sentences) >= _LONG_TEXT else "short"

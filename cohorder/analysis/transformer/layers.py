@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import pi, sqrt
 
 import torch
 from torch import Tensor, nn
@@ -9,6 +10,9 @@ from torch.nn import functional
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from cohorder.analysis.transformer.packing import PackedTokens
+
+_GELU_A = 2 * sqrt(2 / pi)
+_GELU_B = 0.044715 * _GELU_A
 
 
 @dataclass(frozen=True)
@@ -24,19 +28,34 @@ class Shape:
 
 
 class Layer(nn.Module):
-    def __init__(self, *, shape: Shape) -> None:
+    """A slimmed layer has fewer `heads` and `inner` neurons than its shape says."""
+
+    def __init__(self, *, shape: Shape, heads: int | None = None, inner: int | None = None) -> None:
         super().__init__()
-        self.heads = shape.heads
+        self.heads, inner = heads or shape.heads, inner or shape.inner
         self.gelu = "tanh" if shape.shares_layers else "none"
-        self.query_key_value = nn.Linear(shape.width, 3 * shape.width)
-        self.attended = nn.Linear(shape.width, shape.width)
+        mixed_width = self.heads * shape.width // shape.heads
+        self.query_key_value = nn.Linear(shape.width, 3 * mixed_width)
+        self.attended = nn.Linear(mixed_width, shape.width)
         self.attended_norm = nn.LayerNorm(shape.width, eps=shape.epsilon)
-        self.expand = nn.Linear(shape.width, shape.inner)
-        self.contract = nn.Linear(shape.inner, shape.width)
+        self.expand = nn.Linear(shape.width, inner)
+        self.contract = nn.Linear(inner, shape.width)
         self.output_norm = nn.LayerNorm(shape.width, eps=shape.epsilon)
 
     def forward(self, states: Tensor, tokens: PackedTokens) -> Tensor:
-        """(tokens, width) to (tokens, width); each sequence attends only to itself."""
+        """(tokens, width) to (tokens, width)."""
+        states = self.attended_norm(states + self.attended(self.mixed(states, tokens)))
+        return self.output_norm(states + self.contract(self.inner(states)))
+
+    def inner(self, states: Tensor) -> Tensor:
+        x = self.expand(states)
+        if self.gelu == "tanh" and x.is_cpu and x.dtype == torch.float32 and not x.requires_grad:
+            # The same function, as x sigmoid(a x + b x³), in half the time of PyTorch's kernel.
+            return torch.addcmul(torch.tensor(_GELU_A), x, x, value=_GELU_B).mul_(x).sigmoid_().mul_(x)
+        return functional.gelu(x, approximate=self.gelu)
+
+    def mixed(self, states: Tensor, tokens: PackedTokens) -> Tensor:
+        """What the heads gather, side by side. Each sequence attends only to itself."""
         sizes = [count * length for count, length in tokens.groups]
         parts = zip(self.query_key_value(states).split(sizes), tokens.real.split(sizes), tokens.groups, strict=True)
         attended = []
@@ -44,9 +63,7 @@ class Layer(nn.Module):
             query, key, value = projected.view(count, length, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
             mixed = _attend(query, key, value, real.view(count, 1, 1, length))
             attended.append(mixed.transpose(1, 2).reshape(count * length, -1))
-        states = self.attended_norm(states + self.attended(torch.cat(attended)))
-        inner = functional.gelu(self.expand(states), approximate=self.gelu)
-        return self.output_norm(states + self.contract(inner))
+        return torch.cat(attended)
 
 
 def _attend(query: Tensor, key: Tensor, value: Tensor, real: Tensor) -> Tensor:

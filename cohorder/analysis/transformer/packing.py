@@ -15,7 +15,7 @@ _TOTAL_STEP, _SMALL_TOTAL_STEP = 128, 16
 
 @dataclass(frozen=True)
 class PackedTokens:
-    """Sequences sorted by length, each padded to a multiple of four tokens.
+    """Sequences sorted by length, each padded to a multiple of four tokens unless they are packed tightly.
 
     ids, positions, real, owners: (tokens); owners gives each token's sequence, or their count for padding.
     starts, lengths: (sequences), in the order given.
@@ -41,14 +41,16 @@ class PackedTokens:
         return sums.index_add_(0, self.owners, states.float())[:-1] / self.lengths[:, None]
 
 
-def pack(sequences: Sequence[Sequence[int]], device: torch.device) -> PackedTokens:
+def pack(sequences: Sequence[Sequence[int]], device: torch.device, *, tightly: bool = False) -> PackedTokens:
+    """`tightly` suits a forward pass in float32, where a CPU gains more from fewer tokens than from fewer shapes."""
+    tightly = tightly and device.type == "cpu"
     lengths = np.array([len(sequence) for sequence in sequences])
-    padded = -(-lengths // _LENGTH_STEP) * _LENGTH_STEP
+    padded = lengths if tightly else -(-lengths // _LENGTH_STEP) * _LENGTH_STEP
     order = np.argsort(padded, kind="stable")
     starts = np.empty_like(lengths)
     starts[order] = np.cumsum(padded[order]) - padded[order]
     groups = [(len(list(run)), int(length)) for length, run in groupby(padded[order])]
-    step = _TOTAL_STEP if padded.sum() > 4 * _TOTAL_STEP else _SMALL_TOTAL_STEP
+    step = _TOTAL_STEP if padded.sum() > 4 * _TOTAL_STEP and not tightly else _SMALL_TOTAL_STEP
     if filler := int(-padded.sum() % step):
         groups.append((1, filler))
     total = int(padded.sum()) + filler

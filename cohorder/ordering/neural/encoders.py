@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from cohorder.analysis.transformer.layers import Transformer
+from cohorder.analysis.transformer.layers import Layer, Transformer
 from cohorder.architecture import Architecture
 from cohorder.ordering.neural.inputs import TOKEN_FLAGS, Batch
 
@@ -19,6 +19,9 @@ class TransformerEncoder(nn.Module):
         self.pool = nn.Sequential(nn.Linear(2 * self.token_width, architecture.width), nn.LayerNorm(architecture.width))
         transformer.requires_grad_(False)
         transformer.layers[self.frozen_layers :].requires_grad_(True)
+        if architecture.encoder_neurons:
+            sizes = {"heads": architecture.encoder_heads, "inner": architecture.encoder_neurons}
+            transformer.layers = nn.ModuleList(Layer(shape=transformer.shape, **sizes) for _ in transformer.layers)
 
     def word_vectors(self, ids: Tensor) -> Tensor:
         vectors = self.transformer.word_vectors(ids).float()

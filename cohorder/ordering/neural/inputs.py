@@ -68,7 +68,8 @@ class Batch:
 
         self.sizes = [len(paragraph.tokens) for paragraph in paragraphs]
         self.longest = max(self.sizes)
-        self.tokens: PackedTokens = pack([ids for each in paragraphs for ids in each.tokens], device)
+        sentences = [ids for each in paragraphs for ids in each.tokens]
+        self.tokens: PackedTokens = pack(sentences, device, tightly=not torch.is_grad_enabled())
         self.flags = self.tokens.spread([flags for each in paragraphs for flags in each.flags])
         self.shared = self.tokens.spread([shared for each in paragraphs for shared in each.shared])
         self.shared_count = 1 + max(max(shared) for each in paragraphs for shared in each.shared)

@@ -30,7 +30,10 @@ class Network(nn.Module):
             self.outlook = nn.Linear(key_width, OUTLOOK_WIDTH)
 
     def forward(self, batch: Batch) -> Memory:
-        token_states, sentences = self.encoder(batch)
+        return self.read(batch, *self.encoder(batch))
+
+    def read(self, batch: Batch, token_states: Tensor, sentences: Tensor) -> Memory:
+        """All that comes after the sentence encoder."""
         sentences = self.dropout(sentences.float())
         entity_count = len(batch.entity_paragraphs)
         entity_words = mean_by(self.encoder.word_vectors(batch.entity_ids), batch.entity_owners, entity_count)
