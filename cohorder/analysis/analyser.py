@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
-from cohorder.analysis.parsing import Parse, parse
+from cohorder.analysis.parsing import Parse, are_commands, parse
 from cohorder.analysis.relations import Judgement, Pair
 from cohorder.analysis.review import Review
 from cohorder.document import Sentence
@@ -31,6 +31,7 @@ class Analyser:
         self.language, self._device_name, self._embedder_name = language, device, embedder
         self._nouns: dict[str, Parse] = {}
         self._names: dict[str, Parse] = {}
+        self._commands: dict[str, bool] = {}
         self._vectors: dict[str, dict[str, np.ndarray]] = {}
         self._judgements: dict[Pair, Judgement] = {}
 
@@ -75,6 +76,10 @@ class Analyser:
     def names(self, sentences: Sequence[str]) -> list[frozenset[str]]:
         parses = _recall(self._names, sentences, lambda new: parse(new, self.language, nouns=False))
         return [each.names for each in parses]
+
+    def commands(self, sentences: Sequence[str]) -> list[bool]:
+        """Whether each English sentence is one."""
+        return _recall(self._commands, sentences, are_commands)
 
     def vectors(self, sentences: Sequence[str]) -> np.ndarray:
         """Unit vectors from the chosen embedder."""

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from cohorder.analysis.analyser import Analyser
-from cohorder.analysis.parsing import are_commands
 from cohorder.draft import Draft
 
 if TYPE_CHECKING:
@@ -59,19 +58,21 @@ def confidence(orders: Sequence[tuple[Draft, Sequence[int], "Opinion"]]) -> floa
     return round(float(pooled.mean()), 3) if len(pooled) else None
 
 
-def is_clearly_better(draft: Draft, order: Sequence[int], opinion: "Opinion", analyser: Analyser) -> bool:
-    found = compare(draft, order, opinion)
-    # Telling instructions from other prose takes a parser, so it is done only where the answer matters.
-    if len(verdicts := {bar.is_cleared_by(found) for bar in BARS.values()}) == 1:
-        return verdicts.pop()
-    return BARS[kind_of(draft, analyser)].is_cleared_by(found)
+def are_clearly_better(orders: Sequence[tuple[Draft, Sequence[int], "Opinion"]], analyser: Analyser) -> list[bool]:
+    found = [compare(*each) for each in orders]
+    verdicts = [{kind: bar.is_cleared_by(each) for kind, bar in BARS.items()} for each in found]
+    # Telling instructions from other prose takes a parser, so it is done only where it matters, and all together.
+    unsettled = {at: orders[at][0] for at, each in enumerate(verdicts) if len(set(each.values())) > 1}
+    if analyser.language == "en":
+        analyser.commands([text for draft in unsettled.values() if not draft.has_sources for text in draft.texts])
+    return [each[kind_of(unsettled[at], analyser) if at in unsettled else "long"] for at, each in enumerate(verdicts)]
 
 
 def kind_of(draft: Draft, analyser: Analyser) -> str:
     """Which of `BARS` applies."""
     if draft.has_sources:
         return "with sources"
-    commands = sum(are_commands(draft.texts)) if analyser.language == "en" else 0
+    commands = sum(analyser.commands(draft.texts)) if analyser.language == "en" else 0
     if commands >= _SHARE_OF_COMMANDS * len(draft.sentences):
         return "instructions"
     return "long" if len(draft.sentences) >= _LONG_TEXT else "short"

@@ -8,7 +8,7 @@ from cohorder.analysis.analyser import Analyser
 from cohorder.characters import start_of, untokenised
 from cohorder.draft import Draft
 from cohorder.options import SEARCHES, Options
-from cohorder.ordering.confidence import UNSURE, confidence, is_clearly_better
+from cohorder.ordering.confidence import UNSURE, are_clearly_better, confidence
 from cohorder.ordering.rules import check_sources
 from cohorder.pipeline.arranging import Arrangement, Arranger
 from cohorder.pipeline.reports import excerpt, make_reports, make_scorer, sections_of
@@ -94,12 +94,13 @@ def _arrange(texts: list[Text], arranger: Arranger) -> list[_Outcome]:
     if options.keep_first:
         drafts = [replace(each, opening=next(iter(sections_of(each.sentences)[0]), None)) for each in drafts]
     parts = [_part(draft, group) for draft, own in zip(drafts, groups, strict=True) for group in own]
-    arranged = iter(arranger.arrange(parts))
+    everything = arranger.arrange(parts)
+    arranged, doubts = iter(everything), iter(_are_doubtful(everything, arranger.analyser))
 
     outcomes = []
     for draft, own in zip(drafts, groups, strict=True):
         arrangements = list(islice(arranged, len(own)))
-        is_doubtful = [_is_doubtful(each, arranger.analyser) for each in arrangements]
+        is_doubtful = list(islice(doubts, len(own)))
         if options.if_better:
             arrangements = [
                 replace(each, order=sorted(each.order)) if is_refused else each
@@ -141,9 +142,14 @@ def _move(group: Group, order: Sequence[int]) -> Move:
     return group, [starting[index] for index in order if index in starting]
 
 
-def _is_doubtful(arrangement: Arrangement, analyser: Analyser) -> bool:
-    draft, order, opinion = arrangement.draft, arrangement.order, arrangement.opinion
-    return opinion is not None and order != sorted(order) and not is_clearly_better(draft, order, opinion, analyser)
+def _are_doubtful(arrangements: Sequence[Arrangement], analyser: Analyser) -> list[bool]:
+    changed = {
+        at: (each.draft, each.order, each.opinion)
+        for at, each in enumerate(arrangements)
+        if each.opinion is not None and each.order != sorted(each.order)
+    }
+    is_better = dict(zip(changed, are_clearly_better(list(changed.values()), analyser), strict=True))
+    return [not is_better.get(at, True) for at in range(len(arrangements))]
 
 
 def _ordering(text: Text, outcome: _Outcome, report: Report, options: Options) -> Ordering:
