@@ -12,6 +12,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 from harness import arguments, ordering_set, print_row
 from speed import OURS, measure
 
@@ -34,17 +35,21 @@ def release_command(scratch: Path) -> list[object]:
 
 
 def batches(texts: list[list[str]], scratch: Path, repeats: int) -> None:
-    print_row("Task", "Rows", "Rows/s", "Memory a process", "First release, rows/s", "Ratio", header=True)
-    commands = OURS, release_command(scratch)
-    for task, rows in (("order", texts), ("score", texts[: len(texts) // 3])):
-        source, output = scratch / f"{task}.jsonl", scratch / "out.jsonl"
+    print_row("Command", "Rows", "Rows/s", "Memory a process", "First release, rows/s", "Ratio", header=True)
+    release, source, output = release_command(scratch), scratch / "in.jsonl", scratch / "out.jsonl"
+
+    def run(command: list[object], task: str) -> tuple[float, float]:
+        output.unlink(missing_ok=True)
+        return measure([*command, "batch", *task.split(), source, "-o", output])
+
+    for tasks, rows in ((["order", "order --model small"], texts), (["score"], texts[: len(texts) // 3])):
         source.write_text("".join(json.dumps({"sentences": text}) + "\n" for text in rows))
-        runs = []
-        for command in commands * repeats:  # in turns, as a machine's speed drifts
-            output.unlink(missing_ok=True)
-            runs.append(measure([*command, "batch", task, source, "-o", output]))
-        ours, theirs = (len(rows) / statistics.median(seconds for seconds, _ in runs[at::2]) for at in (0, 1))
-        print_row(task, len(rows), f"{ours:.1f}", f"{runs[0][1]:.2f} GB", f"{theirs:.1f}", f"{ours / theirs:.2f}")
+        # In turns, as a machine's speed drifts.
+        rounds = [[run(release, tasks[0]), *(run(OURS, task) for task in tasks)] for _ in range(repeats)]
+        (theirs, _), *ours = np.median(rounds, axis=0)
+        for task, (seconds, memory) in zip(tasks, ours, strict=True):
+            rates = f"{len(rows) / seconds:.1f}", f"{memory:.2f} GB", f"{len(rows) / theirs:.1f}"
+            print_row(f"`batch {task}`", len(rows), *rates, f"{theirs / seconds:.2f}")
 
 
 def post(port: int, text: list[str]) -> float:

@@ -79,11 +79,12 @@ def test_a_shuffled_story_is_put_right(options):
     assert cohorder.order(FERRY[::-1], **options).text == "\n".join(FERRY)
 
 
-def test_the_shipped_model_keeps_its_tau_on_a_dozen_texts():
+@pytest.mark.parametrize(("model", "least"), [(None, 0.85), ("small", 0.75)])
+def test_the_shipped_models_keep_their_tau_on_a_dozen_texts(model, least):
     texts = [each.splitlines() for each in (ROOT / "tests" / "cases" / "well-ordered.txt").read_text().split("\n\n")]
-    orders = [[len(text) - 1 - at for at in cohorder.order(text[::-1]).permutation] for text in texts]
+    orders = [[len(text) - 1 - at for at in cohorder.order(text[::-1], model=model).permutation] for text in texts]
     assert len(orders) == 12
-    assert np.mean([kendall_tau(order) for order in orders]) >= 0.85
+    assert np.mean([kendall_tau(order) for order in orders]) >= least
 
 
 def test_edited_sentences_are_found_and_strangers_are_named(run):

@@ -126,7 +126,9 @@ def test_each_byte_is_counted_once(server, tmp_path):
 
 def test_every_imported_package_is_declared():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    declared = {canonical(re.match(r"[\w-]+", each)[0]) for each in project["dependencies"]} | {"distributed"}
+    extras = project["optional-dependencies"]
+    required = project["dependencies"] + [each for name in ("parquet", "serve") for each in extras[name]]
+    declared = {canonical(re.match(r"[\w-]+", each)[0]) for each in required} | {"distributed"}
     sources = "\n".join(path.read_text() for path in (ROOT / "cohorder").rglob("*.py"))
     imported = set(re.findall(r"^ *(?:from (?=\S+ import)|import )(\w+)", sources, re.MULTILINE))
     providers = packages_distributions()

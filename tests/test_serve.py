@@ -145,6 +145,12 @@ def test_a_large_body_is_refused_before_it_is_sent(server):
     assert server.ask("/score", iter([b" " * MOST_BYTES, b"{}"]))[0] == 413
 
 
+def test_a_client_that_sends_everything_first_still_hears_the_refusal(server):
+    with server.connection() as connection:
+        connection.request("POST", "/score", b" " * 50_000_000, {"Connection": "close"})
+        assert connection.getresponse().status == 413
+
+
 def test_a_full_queue_gives_503_and_then_recovers(server):
     def fill(room):
         if not room:

@@ -120,6 +120,15 @@ def test_a_wrong_table_is_refused_before_anything_is_written(run, write, tmp_pat
     assert [each.name for each in tmp_path.iterdir()] == ["in.csv"]
 
 
+def test_a_cell_may_hold_a_list_but_a_count_is_no_list(run, write):
+    rows = [["Text", "Sentences", "Documents"], [SECOND, "2", "3"], ["", "One. Two.\nThree.", ""]]
+    rows.append(["", "['Rain fell. Hard.']", '["Rain fell. Hard."]'])
+    counted, lined, listed = json_rows(run("batch", "order", write("in.csv", sheet(rows)), *AS_GIVEN).stdout)
+    assert counted["sentences"][1] == {"text": "Quill rebuilt it."}
+    assert lined["text"] == "One. Two.\nThree."
+    assert [(each["text"], each["source"]) for each in listed["sentences"]] == [("Rain fell. Hard.", "document#1")]
+
+
 def test_no_cell_runs_as_a_formula(run, write, tmp_path):
     rows = [{"text": "=1+1 is a sum.", "@head": each} for each in ("+cmd|x", " -2+3", "\t=1", "\x1b[0m=1", "-5", -2.5)]
     run("batch", "order", write("in.jsonl", rows), "-o", tmp_path / "out.csv", *AS_GIVEN)
@@ -237,5 +246,5 @@ def test_each_row_says_whether_it_passed_and_why_not(run, write):
     assert [each["passed"] for each in (sound, changed, bare)] == [True, False, False]
     assert "'9,000' was not found" in changed["failures"][0]
     assert "needs the row's sources" in bare["error"]
-    run(*arguments, "--fail-under", "flow=0.01")
+    run(*arguments, "--fail-under", "flow=0.01", "-o", "/dev/null")
     assert "under 0.999" in run("batch", "order", arguments[2], "--fail-under", "flow=0.999", status=1).stdout

@@ -3,15 +3,21 @@ import random
 
 import pytest
 import torch
-from conftest import STORY
+from conftest import SAMPLE, STORY
 from safetensors.torch import load_file
 
 import cohorder
+from cohorder.analysis.parsing import Parse
 from cohorder.architecture import ARCHITECTURES
 from cohorder.options import Options
+from cohorder.ordering.neural.inputs import Batch, prepare
+from cohorder.ordering.neural.storage import load_model, save_model
+from cohorder.resources.locations import shipped
 from cohorder.training import loop
 from cohorder.training.data import hold_out, read_texts
 from cohorder.training.sampling import draw
+from cohorder.training.slim.distilling import distil
+from cohorder.training.slim.pruning import pruned
 
 STEPS = ["Gamma {} arrived.", "Alpha {} waited.", "Omega {} spoke.", "Delta {} left."]
 ROWS = [{"sentences": [step.format(noun) for step in STEPS]} for noun in ("ships", "boats", "dogs", "cats") * 4]
@@ -135,3 +141,20 @@ def test_rows_of_empty_sentences_train_nothing(run, write, tmp_path):
 def test_rows_of_another_language_are_skipped(write):
     path = write("rows.jsonl", [{"language": "fr", "text": "Il pleut."}, {"language": "en", "text": "Rain fell."}])
     assert read_texts([path], Options(language="en")) == [["Rain fell."]]
+
+
+def test_a_slim_copy_learns_the_whole_models_answers_and_can_be_stored(tmp_path):
+    whole = load_model(shipped("base"))
+    texts = [path.read_text(encoding="utf-8").split(". ")[:8] for path in sorted(SAMPLE.glob("*.txt"))]
+    paragraphs = [prepare(each, [Parse()] * len(each), whole.tokenizer, whole.architecture) for each in texts]
+    batch = Batch(paragraphs, torch.device("cpu"))
+
+    def error(model):
+        return (model.network(batch).precedence - whole.network(batch).precedence).abs().max().item()
+
+    slim = pruned(whole, [batch], heads=2, neurons=16)
+    assert error(pruned(whole, [batch], heads=12, neurons=256)) < error(slim) / 2
+    first, *_, last = distil(slim.network, whole.network, [batch] * 8, steps=8, rate=1e-4)
+    assert last < first
+    save_model(slim, tmp_path, {})
+    assert error(load_model(tmp_path)) == pytest.approx(error(slim), abs=0.05)

@@ -42,7 +42,7 @@ def _job(record: Record, roles: dict[str, str] | None, picks: Picks, task: str) 
         if record.problem and not values:
             raise CohorderError(record.problem)
         roles = roles or picks.roles(list(values), task, is_table=False)
-        row = _task_row(values, roles, task, is_table=is_table)
+        row = _task_row(values, roles, picks, task, is_table=is_table)
         identity = _identity(row, number)
         if record.problem:
             raise CohorderError(record.problem)
@@ -61,26 +61,30 @@ def _identity(row: Row, number: int) -> Any:
     return row.get("id", number)
 
 
-def _task_row(values: Row, roles: dict[str, str], task: str, *, is_table: bool) -> Row:
+def _task_row(values: Row, roles: dict[str, str], picks: Picks, task: str, *, is_table: bool) -> Row:
     row = {field: values[name] for field, name in roles.items()}
     if is_table:
         row = {field: value for field, value in row.items() if value is not None and value != ""}
-        row |= {field: _listed(row[field], field) for field in ("sentences", "documents") if field in row}
+        row |= {field: _listed(row[field]) for field in ("sentences", "documents") if field in row}
+        if "text" in row:  # a column of such a name may then be a mere count
+            own = ["sentences"] if picks.sources_column else ["sentences", "documents"]
+            row = {field: value for field, value in row.items() if field not in own or isinstance(value, list)}
+        if isinstance(row.get("sentences"), str):
+            row["sentences"] = split_lines(row["sentences"])
         row.setdefault("text", "")
     elif "metadata" in values:
         row["metadata"] = values["metadata"]
-    if isinstance(row.get("text"), list) and roles["text"] != "text":
+    if isinstance(row.get("text"), list) and (picks.column or is_table):
         row["documents" if task == "summarize" else "sentences"] = row.pop("text")
-    if isinstance(row.get("documents"), str) and roles["documents"] != "documents":
+    if isinstance(row.get("documents"), str) and (picks.sources_column or is_table):
         row["documents"] = [row["documents"]]
     return row
 
 
-def _listed(cell: Any, field: str) -> Any:
-    """A cell's list, as JSON or pandas writes it; or else its lines as sentences, or its text as one document."""
-    if not isinstance(cell, str):
-        return cell
-    for parse in (json.loads, ast.literal_eval) if cell.startswith("[") else ():
-        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            return parse(cell)
-    return split_lines(cell) if field == "sentences" else [cell]
+def _listed(cell: Any) -> Any:
+    """A cell's list, as JSON or pandas writes it; any other cell as it is."""
+    if isinstance(cell, str) and cell.startswith("["):
+        for parse in (json.loads, ast.literal_eval):
+            with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                return parse(cell)
+    return cell

@@ -46,7 +46,9 @@ class Picks:
     def roles(self, names: Sequence[str], task: str, *, is_table: bool) -> dict[str, str]:
         """For each field of a task's row, the column that holds it."""
         usual = ["id", *TEXT_FIELDS, *_ABOUT_A_DOCUMENT]
-        roles = {field: found for field in usual if (found := _find(field, names, must_be_one=field in TEXT_FIELDS))}
+        roles = {field: field for field in usual if field in names}
+        if is_table:
+            roles = {each: found for each in usual if (found := _find(each, names, must_be_one=each in TEXT_FIELDS))}
         if self.column:
             replaced = TEXT_FIELDS if task == "summarize" else ("text", "sentences")
             roles = {field: name for field, name in roles.items() if field not in replaced}

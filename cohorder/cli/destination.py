@@ -73,7 +73,8 @@ def deliver(text: str, output: Path | None) -> None:
 
 
 def is_pipe(output: Path) -> bool:
-    return not _is_file(output)
+    """Or a device, such as /dev/null."""
+    return not _is_file(output) or output.is_fifo() or output.is_char_device()
 
 
 def is_terminal(output: Path | None) -> bool:

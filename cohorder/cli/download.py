@@ -15,7 +15,7 @@ def download(
         list[str] | None,
         typer.Argument(
             metavar="[NAME...]",
-            help="base, large, flow, multilingual, minilm, albert, entailment or spacy; all by default.",
+            help="base, small, large, flow, multilingual, minilm, albert, entailment or spacy; all by default.",
         ),
     ] = None,
     **given: Any,

@@ -118,7 +118,12 @@ ORDERING = (
         option("order", str, "How sentences are ordered; neural by default.", "NAME", choices=known.ORDERS),
         option("neural", bool, "Short for --order neural."),
         option("ga", bool, "Short for --order ga, the genetic search."),
-        option("model", str, "base, large, multilingual, or a folder from `cohorder train`.", "NAME|DIR"),
+        option(
+            "model",
+            str,
+            "base, small (faster), large (better), multilingual, or a folder from `cohorder train`.",
+            "NAME|DIR",
+        ),
     ),
     *group(
         "Genetic search",

@@ -10,6 +10,7 @@ from cohorder.resources.spacy_model import english_pipeline
 # What each name needs. The orderers' own weights come with the package.
 _NEEDS = {
     "base": ("spacy", "minilm"),
+    "small": ("spacy", "minilm"),
     "large": ("spacy", "minilm", "albert"),
     "flow": ("spacy", "minilm", "albert"),
     "spacy": ("spacy",),

@@ -9,7 +9,7 @@ from cohorder.errors import ResourceError
 from cohorder.resources.locations import sha256, shipped, stamp
 
 FORMAT_VERSION = 1
-SHIPPED_ORDERERS = ("base", "large", "multilingual")
+SHIPPED_ORDERERS = ("base", "small", "large", "multilingual")
 
 
 def orderer_folder(name: str) -> Path:

@@ -1,13 +1,16 @@
 """The routes."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import JSONResponse, RedirectResponse
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
+from starlette.types import Receive, Scope, Send
 
 from cohorder.errors import CohorderError, ResourceError
 from cohorder.output.json import json_line
@@ -16,6 +19,21 @@ from cohorder.serving.worker import Worker
 from cohorder.version import VERSION
 
 _logger = logging.getLogger("uvicorn.error")
+_BODY_UNREAD = (413, 503)
+_DISCARDING_SECONDS = 5
+
+
+class _EarlyResponse(Response):
+    """Sent at once. The body is then discarded for a while, or a client still sending it would get a reset."""
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await send({"type": "http.response.start", "status": self.status_code, "headers": self.raw_headers})
+        await send({"type": "http.response.body", "body": self.body, "more_body": True})
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_DISCARDING_SECONDS):
+                while (await receive()).get("more_body"):
+                    pass
+        await send({"type": "http.response.body"})
 
 
 def make_app(worker: Worker) -> FastAPI:
@@ -62,4 +80,5 @@ def _route(task: str, worker: Worker) -> Callable[[Request], Awaitable[Response]
 
 
 def _error(status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
-    return Response(json_line({"error": message}), status, headers, "application/json")
+    kind = _EarlyResponse if status in _BODY_UNREAD else Response
+    return kind(json_line({"error": message}), status, headers, "application/json")
