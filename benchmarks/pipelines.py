@@ -34,7 +34,7 @@ def release_command(scratch: Path) -> list[object]:
     return ["env", f"PYTHONPATH={folder}", sys.executable, "-P", "-m", "cohorder"]
 
 
-def batches(texts: list[list[str]], scratch: Path, repeats: int) -> None:
+def batches(tasks: list[str], rows: list[list[str]], scratch: Path, repeats: int) -> None:
     print_row("Command", "Rows", "Rows/s", "Memory a process", "First release, rows/s", "Ratio", header=True)
     release, source, output = release_command(scratch), scratch / "in.jsonl", scratch / "out.jsonl"
 
@@ -42,14 +42,13 @@ def batches(texts: list[list[str]], scratch: Path, repeats: int) -> None:
         output.unlink(missing_ok=True)
         return measure([*command, "batch", *task.split(), source, "-o", output])
 
-    for tasks, rows in ((["order", "order --model small"], texts), (["score"], texts[: len(texts) // 3])):
-        source.write_text("".join(json.dumps({"sentences": text}) + "\n" for text in rows))
-        # In turns, as a machine's speed drifts.
-        rounds = [[run(release, tasks[0]), *(run(OURS, task) for task in tasks)] for _ in range(repeats)]
-        (theirs, _), *ours = np.median(rounds, axis=0)
-        for task, (seconds, memory) in zip(tasks, ours, strict=True):
-            rates = f"{len(rows) / seconds:.1f}", f"{memory:.2f} GB", f"{len(rows) / theirs:.1f}"
-            print_row(f"`batch {task}`", len(rows), *rates, f"{theirs / seconds:.2f}")
+    source.write_text("".join(json.dumps({"sentences": text}) + "\n" for text in rows))
+    # In turns, as a machine's speed drifts.
+    rounds = [[run(release, tasks[0]), *(run(OURS, task) for task in tasks)] for _ in range(repeats)]
+    (theirs, _), *ours = np.median(rounds, axis=0)
+    for task, (seconds, memory) in zip(tasks, ours, strict=True):
+        rates = f"{len(rows) / seconds:.1f}", f"{memory:.2f} GB", f"{len(rows) / theirs:.1f}"
+        print_row(f"`batch {task}`", len(rows), *rates, f"{theirs / seconds:.2f}")
 
 
 def post(port: int, text: list[str]) -> float:
@@ -86,9 +85,11 @@ if __name__ == "__main__":
     given = arguments(__doc__, repeats=2, rows=384, only="")
     news = read_texts([ordering_set(given.data, "multinews/val")], Options(language="en"))
     chance = random.Random(0)
-    shuffled = [chance.sample(text[:10], 10) for text in news if len(text) >= 10][: given.rows]
-    with tempfile.TemporaryDirectory() as temporary:
-        if given.only in ("", "batch"):
-            batches(shuffled, Path(temporary), given.repeats)
+    written = [text[:10] for text in news if len(text) >= 10][: given.rows]
+    shuffled = [chance.sample(text, 10) for text in written]
+    for tasks, rows in ((["order", "order --model small"], shuffled), (["score"], written[: given.rows // 3])):
+        if given.only in ("", tasks[0]):
+            with tempfile.TemporaryDirectory() as temporary:
+                batches(tasks, rows, Path(temporary), given.repeats)
     if given.only in ("", "serve"):
         service(shuffled)

@@ -58,7 +58,7 @@ class Critique:
             return _SUSPICIONS[kind].format(unknown=self._unknown(index), twin=twin, **found.loop._asdict())
         if not index:
             return "does not read as an opening"
-        is_backward = self._judge(index - 1, index)[[Relation.SWAPPED, Relation.EARLIER]].sum() > _LIKELY
+        is_backward = self._judge(index - 1, index).argmax() == Relation.SWAPPED
         if is_backward and self._judge(index, index - 1)[Relation.NEXT] > _LIKELY:
             return f"reads better before sentence {index}"
         return f"does not follow on from sentence {index}"
@@ -107,12 +107,10 @@ class Critique:
             return None
         own, *meanings = self.analyser.meanings([self.texts[each] for each in (index, *others)])
         likeness = {other: round(float(own @ meaning), 4) for other, meaning in zip(others, meanings, strict=True)}
-        tried = sorted(others, key=likeness.__getitem__)[-_PLACES_TRIED:]
-        judgements = self.analyser.judgements([(self.texts[each], self.texts[index]) for each in tried])
-        fitting = [
-            place for place, each in zip(tried, judgements, strict=True) if each.chances[Relation.NEXT] > _LIKELY
-        ]
-        return min(sorted(fitting), key=lambda place: abs(place - index), default=None)
+        alike = sorted(others, key=likeness.__getitem__)[-_PLACES_TRIED:]
+        tried = sorted(alike, key=lambda place: (abs(place - index), place))
+        # One at a time, as each costs as much as scoring a step.
+        return next((place for place in tried if self._judge(place, index)[Relation.NEXT] > _LIKELY), None)
 
     def _judge(self, first: int, second: int) -> np.ndarray:
         return self.analyser.judgements([(self.texts[first], self.texts[second])])[0].chances
