@@ -43,6 +43,7 @@ def test_an_invented_sentence_has_no_source():
     score = cohorder.score(["The pier has two deep cracks.", "A choir sang to raise money for a puppy."], SAMPLE)
     assert score.to_dict()["sentences"][1] | {"support": 0} == {
         "text": "A choir sang to raise money for a puppy.", "source": None, "start": None, "end": None, "support": 0,
+        "url": None, "metadata": {},
     }  # fmt: skip
     assert score.faults[-1].message.startswith("'A choir sang to raise money…' is like no sentence of the sources.")
     assert score.band != "good"
