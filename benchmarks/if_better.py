@@ -12,7 +12,7 @@ from cohorder.evaluation.agreement import kendall_tau
 from cohorder.evaluation.orders import Problem, load_problems, shuffled
 from cohorder.evaluation.scores import load_rated
 from cohorder.options import Options
-from cohorder.ordering.confidence import BARS, UNSURE, Bar, Comparison, compare, confidence, kind_of
+from cohorder.ordering.confidence import BARS, UNSURE, Bar, Comparison, compare, confidence, kinds_of
 from cohorder.pipeline.arranging import Arrangement, Arranger
 from cohorder.pipeline.order import make_draft
 from cohorder.pipeline.texts import Text
@@ -36,7 +36,7 @@ class Trial:
             [compare(each.draft, each.order, each.opinion) for each in arranged]
             for arranged in (written, self.shuffled)
         )
-        self.kinds = np.array([kind_of(each.draft, arranger.analyser) for each in written])
+        self.kinds = np.array(kinds_of([each.draft for each in written], arranger.analyser))
 
     def changed(self, bars: dict[str, Bar], comparisons: Sequence[Comparison]) -> list[bool]:
         """For the texts of the kinds that `bars` has."""

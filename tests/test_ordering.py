@@ -16,7 +16,7 @@ from cohorder.analysis.analyser import Analyser
 from cohorder.draft import Draft
 from cohorder.evaluation.agreement import kendall_tau
 from cohorder.options import ORDERS
-from cohorder.ordering.confidence import compare, confidence, kind_of
+from cohorder.ordering.confidence import compare, confidence, kinds_of
 from cohorder.ordering.neural.orderer import Opinion
 from cohorder.ordering.themes import order_by_chain, order_by_sum
 
@@ -147,7 +147,7 @@ def test_if_better_leaves_a_recipe_alone(order):
     ],
 )
 def test_instructions_have_a_bar_of_their_own(text, kind):
-    assert kind_of(Draft(tuple(map(Sentence, re.split(r"(?<=\.) ", text)))), Analyser("en")) == kind
+    assert kinds_of([Draft(tuple(map(Sentence, re.split(r"(?<=\.) ", text))))], Analyser("en")) == [kind]
 
 
 def test_if_better_refuses_a_new_order_that_is_no_better_than_a_bad_input():

@@ -1,5 +1,6 @@
 """`cohorder serve`, as a real process on loopback."""
 
+import asyncio
 import http.client
 import json
 import re
@@ -149,6 +150,19 @@ def test_a_client_that_sends_everything_first_still_hears_the_refusal(server):
     with server.connection() as connection:
         connection.request("POST", "/score", b" " * 50_000_000, {"Connection": "close"})
         assert connection.getresponse().status == 413
+
+
+def test_a_body_that_never_comes_gives_up_its_place(monkeypatch):
+    from fastapi import HTTPException, Request
+
+    from cohorder.serving import worker
+
+    monkeypatch.setattr(worker, "_BODY_SECONDS", 0.01)
+    busy = worker.Worker({}, most_waiting=0, most_bytes=MOST_BYTES)
+    silent = Request({"type": "http", "headers": []}, receive=asyncio.Event().wait)
+    with pytest.raises(HTTPException) as refusal:
+        asyncio.run(busy.answer("order", silent))
+    assert (refusal.value.status_code, busy.admitted) == (408, 0)
 
 
 def test_a_full_queue_gives_503_and_then_recovers(server):

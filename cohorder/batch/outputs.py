@@ -1,7 +1,6 @@
 """Where a batch's rows go: a file that a later run can carry on, or a pipe."""
 
 import os
-import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -15,8 +14,8 @@ from cohorder.batch.inputs import Input
 from cohorder.batch.ledger import Tally, carrying_on, claiming, has_content
 from cohorder.batch.survey import Survey
 from cohorder.batch.writers import Writer
-from cohorder.errors import CohorderError
 from cohorder.reading.files import STANDARD_INPUT as STANDARD_STREAM
+from cohorder.streams import send, standard_output
 
 _BLOCK_BYTES = 1 << 20
 
@@ -30,21 +29,14 @@ class Sink:
     is_heard: bool = True
 
     def write(self, data: bytes) -> None:
-        try:
-            self.file.write(data)
-            self.file.flush()
-        except BrokenPipeError:
-            self.is_heard = False
-            os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
+        self.is_heard &= send(data, self.file)
 
 
 @contextmanager
 def text_pipe(output: Path, writer: Writer) -> Iterator[Sink]:
-    if output == STANDARD_STREAM and sys.stdout is None:
-        raise CohorderError("Standard output is closed.")
     with ExitStack() as stack:
         # Appended, as opening it afresh would empty a log.
-        file = sys.stdout.buffer if output == STANDARD_STREAM else stack.enter_context(output.open("ab"))
+        file = standard_output().buffer if output == STANDARD_STREAM else stack.enter_context(output.open("ab"))
         sink = Sink(file, writer)
         sink.write(writer.header.encode())
         yield sink

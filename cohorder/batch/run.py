@@ -9,15 +9,15 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cohorder.batch.entries import Entry, entry_of
 from cohorder.batch.executors import Chunk, in_order, usable_cores
 from cohorder.batch.ingredients import Ingredients
 from cohorder.batch.inputs import open_input
-from cohorder.batch.jobs import Job, jobs_of
 from cohorder.batch.ledger import Tally
 from cohorder.batch.outputs import Sink
 from cohorder.batch.plan import Plan
 from cohorder.batch.records import Picks
-from cohorder.batch.survey import Survey, survey
+from cohorder.batch.survey import Survey, no_rows, survey
 from cohorder.batch.writers import Verdict
 from cohorder.errors import CohorderError
 from cohorder.options import CHUNK_ROWS, Options
@@ -32,7 +32,7 @@ _CHUNKS_WORTH_A_WORKER = 2
 _MOST_DEFAULT_JOBS = 8
 _MOST_NOTICES = 20
 
-Finished = list[tuple[Job, Row]]
+Finished = list[tuple[Entry, Row]]
 
 
 def run_batch(
@@ -62,13 +62,13 @@ def run_batch(
                 work = partial(_process, task, options, plan.gate)
                 run = partial(in_order, work, jobs=jobs, scheduler=scheduler)
                 if left != 0:
-                    chunks = _finished(jobs_of(table, plan.picks, task), tally.rows, size, run)
-                    _write(chunks, sink, tally, left, ingredients, plan)
+                    entries = (entry_of(record, found.roles, plan.picks, task) for record in table.records)
+                    _write(_finished(entries, tally.rows, size, run), sink, tally, left, ingredients, plan)
                 if sink.is_heard and found.rows and tally.rows < found.rows:
                     ingredients.check_unchanged()
                     raise CohorderError(f"{opened.name} ended after {tally.rows:,} of its {found.rows:,} rows.")
-    if not tally.rows:
-        raise CohorderError(f"{opened.name} is empty: it has no rows.")
+    if not tally.rows:  # a pipe cannot be surveyed
+        raise no_rows(opened)
     return tally
 
 
@@ -109,16 +109,16 @@ def _process(task: str, options: Options, gate: Gate, chunk: Chunk) -> "Done":
 
 
 def _finished(
-    jobs: Iterator[Job], written: int, size: int, run: Callable[[Iterator[Chunk]], Iterator["Done"]]
+    entries: Iterator[Entry], written: int, size: int, run: Callable[[Iterator[Chunk]], Iterator["Done"]]
 ) -> Iterator[Finished]:
     """All but the first `written`. It starts with a whole chunk, so that rows have the same companions in every run."""
     redone = written % size
-    jobs, waiting, told = islice(jobs, written - redone, None), deque[list[Job]](), set[str]()
+    entries, waiting, told = islice(entries, written - redone, None), deque[list[Entry]](), set[str]()
 
     def chunks() -> Iterator[Chunk]:
-        while chunk := list(islice(jobs, size)):
+        while chunk := list(islice(entries, size)):
             waiting.append(chunk)
-            yield [(job.number, job.line) for job in chunk]
+            yield [(entry.number, entry.line) for entry in chunk]
 
     for done in run(chunks()):
         yield list(zip(waiting.popleft(), done.results, strict=True))[redone:]
@@ -135,8 +135,9 @@ def _write(
     with progress(plan.task.capitalize(), left, "rows") as advance:
         for chunk in chunks:
             ingredients.check_unchanged()
-            results = [(job, job.placed(result)) for job, result in chunk]
-            sink.write("".join(sink.writer.line(job.identity, job.values, result) for job, result in results).encode())
+            results = [(entry, entry.placed(result)) for entry, result in chunk]
+            lines = (sink.writer.line(entry.identity, entry.values, result) for entry, result in results)
+            sink.write("".join(lines).encode())
             for _, result in results:
                 tally.count(Verdict.of(result))
                 tally.first_error = tally.first_error or result.get("error")

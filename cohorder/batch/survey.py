@@ -12,23 +12,26 @@ _EXACT_IN_A_FLOAT = 2**53
 
 
 class Survey(NamedTuple):
-    """`rows` is None for a pipe. `kinds` has each column's own name, and its type."""
+    """`rows` is None for a pipe. `kinds` has each column's own name, and its type. Only a table has `roles`."""
 
     rows: int | None
     header: list[str]
     kinds: dict[str, type]
-    is_table: bool
+    roles: dict[str, str] | None
+
+    @property
+    def is_table(self) -> bool:
+        return self.roles is not None
 
 
 def survey(source: Input, table: Table, task: str, format_name: str) -> Survey:
     """`table` is the opened `source`, and is not read. For a table made of JSON Lines, every field is a column."""
     header, is_table = list(table.header or ()), table.header is not None
-    if is_table:
-        source.picks.roles(header, task, is_table=True)
+    roles = source.picks.roles(header, task, is_table=True) if is_table else None
     if table.has_semicolons and format_name == "csv":
         notice("The output has commas. For a spreadsheet that uses semicolons, give --format csv-semicolons.")
     if source.file is None:
-        return Survey(None, header, {}, is_table)
+        return Survey(None, header, {}, roles)
 
     rows, seen = 0, defaultdict[str, set[type]](set)
     with source.table() as again:
@@ -38,11 +41,15 @@ def survey(source: Input, table: Table, task: str, format_name: str) -> Survey:
                 for name, value in record.values.items():
                     seen[name].update([] if value is None else [_kind(value)])
     if not rows:
-        raise CohorderError(f"{source.name} is empty: it has no rows.")
+        raise no_rows(source)
     if is_table:
-        return Survey(rows, header, dict.fromkeys(distinct(header), str), is_table)
+        return Survey(rows, header, dict.fromkeys(distinct(header), str), roles)
     kinds = {name: _common(found) for name, found in seen.items()} or {"id": str}
-    return Survey(rows, list(kinds), kinds, is_table)
+    return Survey(rows, list(kinds), kinds, roles)
+
+
+def no_rows(source: Input) -> CohorderError:
+    return CohorderError(f"{source.name} is empty: it has no rows.")
 
 
 def _kind(value: Any) -> type:

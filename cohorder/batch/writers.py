@@ -45,7 +45,7 @@ class JsonWriter:
         self.task, self.is_table = task, is_table
 
     def line(self, identity: Any, values: Row, result: Row) -> str:
-        return json_line(writable(json_row(self.task, identity, values, result, is_table=self.is_table)))
+        return json_line(json_row(self.task, identity, values, result, is_table=self.is_table))
 
     def whole_rows(self, file: BinaryIO) -> Iterator[tuple[int, Verdict]]:
         for line in file:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from cohorder import atomic
 from cohorder.errors import CohorderError
+from cohorder.streams import send, standard_output
 
 _SUFFIX_FORMATS = {".json": "json", ".jsonl": "json", ".md": "markdown", ".html": "html", ".htm": "html"}
 _STANDARD_STREAM = Path("-")
@@ -60,14 +61,14 @@ def check_rewrite(path: Path, encoding: str | None, rewritten: str) -> None:
 
 def deliver(text: str, output: Path | None) -> None:
     if output is None or output == _STANDARD_STREAM:
-        _print(text)
+        send(text, standard_output())
         return
     try:
         if _is_file(output):
             atomic.write_text(output, text)
         else:  # appended, as opening it afresh would empty a log
-            with suppress(BrokenPipeError), output.open("a", encoding="utf-8", newline="\n") as stream:
-                stream.write(text)
+            with output.open("a", encoding="utf-8", newline="\n") as stream:
+                send(text, stream)
     except OSError as error:
         raise CohorderError(f"Cannot write {output}: {error.strerror}.") from error
 
@@ -79,16 +80,6 @@ def is_pipe(output: Path) -> bool:
 
 def is_terminal(output: Path | None) -> bool:
     return output in (None, _STANDARD_STREAM) and sys.stdout is not None and sys.stdout.isatty()
-
-
-def _print(text: str) -> None:
-    if sys.stdout is None:
-        raise CohorderError("Standard output is closed.")
-    try:
-        sys.stdout.write(text)
-        sys.stdout.flush()
-    except BrokenPipeError:  # `| head` has read all it wants; the command's status is still to be decided
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _is_file(output: Path) -> bool:

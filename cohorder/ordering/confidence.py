@@ -4,6 +4,7 @@ benchmarks/if_better.py fits or checks the constants.
 """
 
 from collections.abc import Sequence
+from itertools import compress
 from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -60,20 +61,24 @@ def confidence(orders: Sequence[tuple[Draft, Sequence[int], "Opinion"]]) -> floa
 
 def are_clearly_better(orders: Sequence[tuple[Draft, Sequence[int], "Opinion"]], analyser: Analyser) -> list[bool]:
     found = [compare(*each) for each in orders]
-    verdicts = [{kind: bar.is_cleared_by(each) for kind, bar in BARS.items()} for each in found]
-    # Telling instructions from other prose takes a parser, so it is done only where it matters, and all together.
-    unsettled = {at: orders[at][0] for at, each in enumerate(verdicts) if len(set(each.values())) > 1}
-    if analyser.language == "en":
-        analyser.commands([text for draft in unsettled.values() if not draft.has_sources for text in draft.texts])
-    return [each[kind_of(unsettled[at], analyser) if at in unsettled else "long"] for at, each in enumerate(verdicts)]
+    cleared = [{kind for kind, bar in BARS.items() if bar.is_cleared_by(each)} for each in found]
+    # Telling instructions from other prose takes a parser, so it is done only where the kind matters.
+    unsettled = [at for at, each in enumerate(cleared) if 0 < len(each) < len(BARS)]
+    kinds = dict(zip(unsettled, kinds_of([orders[at][0] for at in unsettled], analyser), strict=True))
+    return [kinds[at] in each if at in kinds else bool(each) for at, each in enumerate(cleared)]
 
 
-def kind_of(draft: Draft, analyser: Analyser) -> str:
-    """Which of `BARS` applies."""
+def kinds_of(drafts: Sequence[Draft], analyser: Analyser) -> list[str]:
+    """Which of `BARS` applies to each."""
+    bare = [text for draft in drafts if not draft.has_sources and analyser.language == "en" for text in draft.texts]
+    commands = set(compress(bare, analyser.commands(bare)))
+    return [_kind(draft, commands) for draft in drafts]
+
+
+def _kind(draft: Draft, commands: set[str]) -> str:
     if draft.has_sources:
         return "with sources"
-    commands = sum(analyser.commands(draft.texts)) if analyser.language == "en" else 0
-    if commands >= _SHARE_OF_COMMANDS * len(draft.sentences):
+    if sum(text in commands for text in draft.texts) >= _SHARE_OF_COMMANDS * len(draft.sentences):
         return "instructions"
     return "long" if len(draft.sentences) >= _LONG_TEXT else "short"
 

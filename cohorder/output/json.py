@@ -10,7 +10,7 @@ from cohorder.results import Digest, Ordering, Summary
 
 def render(result: Result) -> str:
     results = [result] if isinstance(result, Summary | Digest | Ordering) else result
-    return "".join(json_line(writable(each.to_dict())) for each in results)
+    return "".join(json_line(each.to_dict()) for each in results)
 
 
 def writable(value: Any) -> Any:
@@ -20,6 +20,6 @@ def writable(value: Any) -> Any:
 
 def json_line(value: dict[str, Any]) -> str:
     """Letters stay readable; whatever a terminal would obey, or a reader split lines at, is escaped."""
-    text = json.dumps(value, ensure_ascii=False, allow_nan=False)
+    text = json.dumps(writable(value), ensure_ascii=False)
     text = CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
     return text.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029") + "\n"

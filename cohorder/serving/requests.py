@@ -7,7 +7,7 @@ from cohorder.document import Document
 from cohorder.errors import CohorderError, OptionError, require_choice
 from cohorder.keywords import OrderKeywords, ScoreKeywords, SummarizeKeywords
 from cohorder.options import Options
-from cohorder.output.json import json_line, writable
+from cohorder.output.json import json_line
 from cohorder.pipeline.digest import digest_documents, for_stories
 from cohorder.pipeline.inbox import corpus_of, read_seen, within_dates
 from cohorder.pipeline.rows import TASKS
@@ -43,7 +43,7 @@ def answer(task: str, body: bytes, defaults: Mapping[str, Any]) -> str:
         [result] = run([prepare(row, options)], options)
     else:
         result = _briefing(task, row, known, options)
-    return json_line(writable(({"id": row["id"]} if "id" in row else {}) | result.to_dict()))
+    return json_line(({"id": row["id"]} if "id" in row else {}) | result.to_dict())
 
 
 def _briefing(task: str, row: Row, known: Any, options: Options) -> Any:
