@@ -95,6 +95,7 @@ def test_rows_are_as_the_api_gives_them(local):
 
 def test_the_number_of_threads_changes_no_digit(write, tmp_path, monkeypatch):
     monkeypatch.delenv("MKL_CBWR")
+    monkeypatch.setenv("OMP_WAIT_POLICY", "PASSIVE")  # spinning threads crawl while other tests have the cores
     source, outputs = write("in.jsonl", ROWS), {threads: tmp_path / f"{threads}.jsonl" for threads in "12"}
     for threads, output in outputs.items():
         spawn("batch", "order", source, "-o", output, "--jobs", 1, *SMALL_CHUNKS, env={"OMP_NUM_THREADS": threads})

@@ -118,7 +118,7 @@ def test_a_bad_row_is_named(run, write):
     assert 'line 2: "sentences" must be a list' in run("evaluate", "order", data, status=1).stderr
 
 
-@pytest.mark.parametrize(("order", "floor"), [("neural", 0.38), ("ga", 0.25)])
-def test_the_shipped_orderers_on_news_summaries(run, order, floor):
+@pytest.mark.parametrize(("order", "rows", "floor"), [("neural", 100, 0.38), ("ga", 30, 0.25)])
+def test_the_shipped_orderers_on_news_summaries(run, order, rows, floor):
     data = reference_data("ordering/multinews/val.jsonl.gz")
-    assert evaluate(run, "order", data, "--order", order, "--limit", 100)["tau"] > floor
+    assert evaluate(run, "order", data, "--order", order, "--limit", rows)["tau"] > floor

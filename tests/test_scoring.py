@@ -96,15 +96,15 @@ def test_a_connective_gives_both_sentences_a_role():
     )
 
 
-@pytest.mark.parametrize("metric", ["entity-grid", "discourse-role"])
-def test_further_metrics_prefer_articles_to_their_interleavings(run, metric):
-    def value(sentences):
-        return json.loads(
-            run("score", "-", "--lines", "--metric", metric, "--format", "json", stdin="\n".join(sentences)).stdout
-        )[metric]
+def test_further_metrics_prefer_articles_to_their_interleavings(run):
+    def totals(texts):
+        options = ["--lines", "--metric", "entity-grid", "--metric", "discourse-role", "--format", "json"]
+        scores = [json.loads(run("score", "-", *options, stdin="\n".join(text)).stdout) for text in texts]
+        return [sum(each[metric] for each in scores) for metric in ("entity-grid", "discourse-role")]
 
     texts = [cohorder.summarize(path, order="source").text.split("\n") for path in sorted(SAMPLE.iterdir())]
-    assert sum(map(value, texts)) > sum(value(text[1::3] + text[::3] + text[2::3]) for text in texts)
+    mixed = [text[1::3] + text[::3] + text[2::3] for text in texts]
+    assert all(whole > broken for whole, broken in zip(totals(texts), totals(mixed), strict=True))
 
 
 @pytest.mark.parametrize(

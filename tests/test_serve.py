@@ -153,7 +153,8 @@ def test_a_client_that_sends_everything_first_still_hears_the_refusal(server):
 
 
 def test_a_body_that_never_comes_gives_up_its_place(monkeypatch):
-    from fastapi import HTTPException, Request
+    from starlette.exceptions import HTTPException
+    from starlette.requests import Request
 
     from cohorder.serving import worker
 

@@ -22,6 +22,7 @@ PROSE = st.lists(st.sampled_from(PIECES), max_size=60).map("".join)
         ['He said "no."', "Then he left."],
         ["The ship sank.[1]", "Divers came (they were late. Very late) at dawn."],
         ["Sens. Ada Bell and Tom Roe voted.", "It passed."],
+        ["A court found Army Spc. Ada Bell, Pfc. Tom Roe and SSgt. Ana Ruiz guilty.", "Cllr. Dunn objected."],
         ["we tested it .", "it worked ."],
         ["Prices rose.", "iPhones sold out."],
         ["It bought Varde Mills VARD.L on Monday.", "Shares rose."],

@@ -33,10 +33,9 @@ _CLOSED_BY = {
     "‘": "’",
 }
 _ATTRIBUTION = re.compile(r"(?:[A-Z][\w.'-]* ){1,3}(?:said|says|asked|asks|wrote|replied|added|cried)[.,]")
-_ABBREVIATION = re.compile(
-    r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|Gen|Gov|Sen|Sens|Rep|Reps|Lt|Col|Sgt|Capt|Rev|Det|Supt|Insp|Cpl|Maj|Adm|Atty"
-    r"|Mt|Ft|vs?|e\.g|i\.e|cf)\.)$"
-)
+_TITLE = "Mr|Mrs|Ms|Messrs|Mme|Mlle|Dr|Profs?|Rev|Msgr|Hon|Pres|Govs?|Sens?|Reps?|Amb|Atty|Secy|Asst|Ald|Cllr"
+_RANK = "Gens?|Brig|Col|Maj|Ca?pt|Lts?|Lieut|Adm|Cm?dr|[SMT]?Sgts?|L?Cpl|Spe?c|Pfc|Pvt|Pte|Det|Supt|Insp|Const|Cst|Ofc"
+_ABBREVIATION = re.compile(rf"\b(?:{_TITLE}|{_RANK}|Mt|Ft|vs?|e\.g|i\.e|cf)\.$")
 _SHORT_FORM = re.compile(r"\b(?:al|etc|No|Nos|Figs?|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|approx|pp?|[A-Z])\.$")
 _RUN_TOGETHER = re.compile(r"[.!?][A-Za-z\d]")  # a ticker, a file name or an address
 _MISSING_SPACE = re.compile(r"(?:[a-z]{2}|\d[\d%]|\w[)”])[.!?][\"“]?[A-Z][a-z](?![\w.]{0,40}[@/(])")
