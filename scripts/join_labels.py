@@ -28,6 +28,8 @@ def joined(labels: Row, data: Path) -> Row:
     if "articles" in labels:
         articles = articles_by_id(data / f"{labels['file']}.jsonl.gz")
         documents = [articles[each] for each in labels["articles"]]
+        if "dates" in labels:
+            documents = [each | {"date": date} for each, date in zip(documents, labels["dates"], strict=True)]
         return with_pieces(labels, documents) if "pieces" in labels else labels | {"documents": documents}
     rows = rows_by_id(data / f"{labels['file']}.jsonl.gz")
     if "wrong_pages" in labels or "support" in labels:
