@@ -9,6 +9,7 @@ import pytest
 import torch
 
 from cohorder.analysis.parsing import Noun, Parse, Role
+from cohorder.analysis.transformer import linear
 from cohorder.analysis.transformer.devices import choose_device, halving, network_precision
 from cohorder.analysis.transformer.layers import Shape, Transformer
 from cohorder.analysis.wordnet import relatedness
@@ -151,6 +152,19 @@ def test_the_network_avoids_what_mps_gets_wrong(monkeypatch):
         monkeypatch.setattr(torch.Tensor, name, None)
     memory = network(Batch([paragraph(size, network.architecture, size) for size in (1, 4)], CPU))
     assert memory.precedence.isfinite().all()
+
+
+@pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="This PyTorch has no oneDNN.")
+@pytest.mark.parametrize("count", [1, 64, 700])
+def test_both_cpu_libraries_give_one_product_and_gradient(monkeypatch, count):
+    torch.manual_seed(0)
+    layer, rows = linear.Linear(24, 40), torch.randn(count, 24, requires_grad=True)
+    results = []
+    for prefers in (lambda: False, lambda: True):
+        monkeypatch.setattr(linear, "prefers_onednn", prefers)
+        product = layer(rows)
+        results.append([product, *torch.autograd.grad(product.square().sum(), [rows, layer.weight, layer.bias])])
+    torch.testing.assert_close(*results, rtol=1e-4, atol=1e-3)
 
 
 def test_the_search_never_reads_a_tensors_values():

@@ -1,9 +1,10 @@
 """Choosing a device and a precision, and staying within the device's memory."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
 import torch
 
@@ -40,9 +41,19 @@ def choose_device(name: str) -> torch.device:
 def has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    # An older PyTorch cannot be asked, and so stays in float32.
-    can_ask = device.type == "cpu" and hasattr(torch.cpu, "get_capabilities")
-    return can_ask and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return device.type == "cpu" and bool(_cpu().get("avx512_bf16"))
+
+
+@cache
+def prefers_onednn() -> bool:
+    """PyTorch multiplies float32 with Intel's MKL, which runs at half oneDNN's speed on an AMD CPU with AVX-512."""
+    is_amd = _cpu().get("cpu_name", "").startswith("AMD")
+    return is_amd and bool(_cpu().get("avx512_f")) and torch.backends.mkldnn.is_available()
+
+
+def _cpu() -> Mapping[str, Any]:
+    """Empty for an older PyTorch, which cannot be asked."""
+    return torch.cpu.get_capabilities() if hasattr(torch.cpu, "get_capabilities") else {}
 
 
 def fast_dtype(device: torch.device) -> torch.dtype:

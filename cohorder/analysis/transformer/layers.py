@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
+from cohorder.analysis.transformer.linear import Linear
 from cohorder.analysis.transformer.packing import PackedTokens
 
 _GELU_A = 2 * sqrt(2 / pi)
@@ -35,11 +36,11 @@ class Layer(nn.Module):
         self.heads, inner = heads or shape.heads, inner or shape.inner
         self.gelu = "tanh" if shape.shares_layers else "none"
         mixed_width = self.heads * shape.width // shape.heads
-        self.query_key_value = nn.Linear(shape.width, 3 * mixed_width)
-        self.attended = nn.Linear(mixed_width, shape.width)
+        self.query_key_value = Linear(shape.width, 3 * mixed_width)
+        self.attended = Linear(mixed_width, shape.width)
         self.attended_norm = nn.LayerNorm(shape.width, eps=shape.epsilon)
-        self.expand = nn.Linear(shape.width, inner)
-        self.contract = nn.Linear(inner, shape.width)
+        self.expand = Linear(shape.width, inner)
+        self.contract = Linear(inner, shape.width)
         self.output_norm = nn.LayerNorm(shape.width, eps=shape.epsilon)
 
     def forward(self, states: Tensor, tokens: PackedTokens) -> Tensor:
