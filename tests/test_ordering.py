@@ -79,7 +79,7 @@ def test_a_shuffled_story_is_put_right(options):
     assert cohorder.order(FERRY[::-1], **options).text == "\n".join(FERRY)
 
 
-@pytest.mark.parametrize(("model", "least"), [(None, 0.85), ("small", 0.75)])
+@pytest.mark.parametrize(("model", "least"), [(None, 0.85), ("small", 0.8)])
 def test_the_shipped_models_keep_their_tau_on_a_dozen_texts(model, least):
     texts = [each.splitlines() for each in (ROOT / "tests" / "cases" / "well-ordered.txt").read_text().split("\n\n")]
     orders = [[len(text) - 1 - at for at in cohorder.order(text[::-1], model=model).permutation] for text in texts]
