@@ -22,7 +22,7 @@ from cohorder.reading.jsonl import Row, read_rows
 from cohorder.reading.sources import make_corpus, row_documents
 
 OTHER_VALUES = {"subject": (0, 1), "words": (0, 0.6), "neighbour": (0, 0.3), "least_cosine": (0.1, 0.2)}
-OTHER_SETTINGS = {"query": (2, 4, 12), "opening": (0, 1.5), "outdated": (2,)}
+OTHER_SETTINGS = {"query": (4, 8, 20), "opening": (0, 1.5), "outdated": (2,)}
 Rate = Callable[[Candidates, str], np.ndarray]
 
 

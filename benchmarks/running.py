@@ -18,10 +18,13 @@ from cohorder.options import Options
 from cohorder.reading.jsonl import Row, read_rows
 from cohorder.reading.sources import make_corpus, row_documents
 
-COLUMNS = ("Outdated claims", "Has the outcome", "Good opening", 'Sentences with "today"', "Reports used", "Words")
+COLUMNS = (
+    "Outdated claims", "Has the outcome", "Good opening", "Good or passable", "Opens twice", "Share key", "Doubts",
+    'Sentences with "today"', "Reports used", "Words",
+)  # fmt: skip
 OTHER_VALUES = {
-    "outcome": (0, 3), "outdated": (0, 4, 16), "most_outdated": (0.35, 1), "needs_date": (0, 2),
-    "new_day": (0, 1.5), "opening": (0, 5), "outcome_first": (0, 0.75),
+    "outcome": (0, 14), "outdated": (0, 5, 20), "most_outdated": (0.35, 1), "needs_date": (0, 3),
+    "story_opening": (3, 12, 48), "story_fact": (0, 5), "story_fault": (0, 4),
 }  # fmt: skip
 
 
@@ -40,13 +43,17 @@ def figures(row: Row, options: Options, analyser: Analyser, settings: Settings) 
     corpus = make_corpus(row_documents(row, options), "en")
     draft = extract(corpus, options, analyser, settings=settings)
     numbers = [next((at for at, text in enumerate(row["texts"]) if each in text), -1) for each in draft.texts]
-    told = set(numbers)
+    told, opening = set(numbers), numbers[draft.opening or 0]
     stale = [set(later) for at, later in row["outdated"].items() if int(at) in told]
     times = [mentions(each.text, corpus.date_of(each), "en") for each in draft.sentences]
     return [
         sum(not (options.timeline and later & told) for later in stale),
         bool(told.intersection(row["outcome"])) if row["outcome"] else np.nan,
-        numbers[draft.opening or 0] in row["opens"] if row["opens"] else np.nan,
+        opening in row["opens"] if row["opens"] else np.nan,
+        opening in row["opens"] + row["passable"] if "passable" in row else np.nan,
+        len(told.intersection(row["opens"])) > 1,
+        np.isin(numbers, row["key"]).mean() if "key" in row else np.nan,
+        len(draft.risks or ()),
         sum(any(each.kind == "day" for each in own) for own in times),
         len({each.document for each in draft.sentences}),
         sum(map(count_words, draft.texts)),
@@ -65,7 +72,8 @@ if __name__ == "__main__":
     remembering = Remembering("en")
     print_row("Settings", *COLUMNS, header=True)
     show("As shipped", stories, remembering, SETTINGS)
-    show("None of them", stories, remembering, replace(SETTINGS, outcome=0, outdated=0, most_outdated=1, needs_date=0))
+    without = dict.fromkeys(("story_opening", "story_fact", "outcome", "outdated", "needs_date"), 0)
+    show("None of them", stories, remembering, replace(SETTINGS, **without, most_outdated=1))
     for setting, values in OTHER_VALUES.items():
         for value in values:
             show(f"`{setting}` {value:g}", stories, remembering, replace(SETTINGS, **{setting: value}))

@@ -53,6 +53,16 @@ def agreement(folders: Sequence[Mix], unscored: set[str], analyser: Analyser, gr
     return float(np.mean(indices))
 
 
+def perfect_agreement(folders: Sequence[Mix], wrong: set[str]) -> float:
+    """Of a grouping with no mistake, which leaves each wrong page alone."""
+    indices = []
+    for mix in folders:
+        truth = np.repeat(range(len(mix)), list(map(len, mix)))
+        is_wrong = [each.text in wrong for story in mix for each in story]
+        indices.append(adjusted_rand_score(truth, np.where(is_wrong, len(mix) + np.arange(len(truth)), truth)))
+    return float(np.mean(indices))
+
+
 def called_mixed(folders: Sequence[Mix], analyser: Analyser) -> str:
     corpora = [Corpus(tuple(each for story in mix for each in story), (), "en") for mix in folders]
     return f"{np.mean([is_mixed(corpus, analyser) for corpus in corpora]):.0%}"
@@ -81,9 +91,10 @@ if __name__ == "__main__":
         "100 Multi-News, odd": mixes(news[1::2], 100, 1),
         "100 of US politics": mixes(politics, 100, 1),
     }
-    print_row("Mix", "Index", "Without wrong pages", header=True)
+    print_row("Mix", "Index", "Without wrong pages", "A perfect grouping's index", header=True)
     for name, folders in sets.items():
-        print_row(name, agreement(folders, set(), english), agreement(folders, wrong, english))
+        ours = agreement(folders, set(), english), agreement(folders, wrong, english)
+        print_row(name, *ours, perfect_agreement(folders, wrong))
 
     print_row("MultiLing, all ten stories", "Index", "Share of each story in its largest part", header=True)
     for language in ("en", "fr", "cs", "ar"):

@@ -1,10 +1,9 @@
 """Fit the heads of models/news, for both encoders, and print their cross-validated figures. See its card."""
 
 import argparse
-import datetime
 import json
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,16 +17,13 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 from cohorder.analysis.analyser import Analyser
 from cohorder.analysis.news.heads import wording_inputs
 from cohorder.analysis.news.retelling import retelling_inputs
-from cohorder.analysis.news.standing import Reports, standing_inputs
 from cohorder.analysis.words import words
-from cohorder.characters import plain
-from cohorder.document import Sentence
 from cohorder.reading.jsonl import Row, read_rows
 from cohorder.resources.folders import FORMAT_VERSION
+from cohorder.training.standing.examples import InEnglish, sentences_of
 
 FEWEST_SIGHTINGS = 8
-# How much room each question gives the meaning and the words, beside the signals.
-SCALES = {"outdated": (1.0, 0.25), "outcome": (1.0, 0.2), "opens": (0.5, 0.2)}
+# How much room the meaning and the words get.
 FINDING_SCALES = (3.0, 0.7)
 # Written text has far more true cases than real news, so each kind gets a bias of its own. This much of theirs is kept.
 WRITTEN_SHARE = 0.6
@@ -42,43 +38,8 @@ class Examples(NamedTuple):
     kind: str
 
 
-class InEnglish(Analyser):
-    """Reads English with another language's models, since all the labels are in English."""
-
-    def __init__(self, encoder: str) -> None:
-        super().__init__("en")
-        self._models = Analyser("en" if encoder == "minilm" else "fr")
-
-    encoder = property(lambda self: self._models.encoder)
-    editor_folder = property(lambda self: self._models.editor_folder)
-
-
-def sentences_of(row: Row) -> list[Sentence]:
-    places: Counter[int] = Counter()
-    found = []
-    for document, start, end in row["sentences"]:
-        text = plain(row["documents"][document]["text"][start:end])
-        found.append(Sentence(text, document, places[document], paragraph=places[document]))
-        places[document] += 1
-    return found
-
-
 def texts_of(row: Row) -> list[str]:
     return [each.text for each in sentences_of(row)] if "sentences" in row else [row["text"]]
-
-
-def standing_examples(row: Row, analyser: Analyser, vocabulary: list[str]) -> Iterator[tuple[str, Examples]]:
-    sentences = sentences_of(row)
-    texts, documents = [each.text for each in sentences], np.array([each.document for each in sentences])
-    days = np.array([datetime.date.fromisoformat(each["date"]).toordinal() for each in row["documents"]])[documents]
-    review, places = analyser.review(sentences, range(len(texts))), np.array([each.position for each in sentences])
-    inputs = standing_inputs(
-        Reports(texts, documents, places, days, review, analyser.meanings(texts), "en"), vocabulary
-    )
-    for question in SCALES:
-        asked = days < days.max() if question == "outdated" else np.ones(len(days), bool)
-        answers = np.isin(np.arange(len(texts)), list(map(int, row[question])))
-        yield question, Examples(inputs[asked], answers[asked], "real" if "file" in row else "written")
 
 
 def retelling_examples(row: Row, analyser: Analyser) -> Examples:
@@ -121,42 +82,30 @@ def fitted(name: str, stories: Sequence[Examples], scales: np.ndarray) -> np.nda
     return np.append(model.coef_[0, :-1] * scales, model.intercept_).astype(np.float16)
 
 
-def heads(
-    encoder: str, stories: list[Row], retellings: list[Row], findings: list[Row], vocabulary: list[str]
-) -> dict[str, np.ndarray]:
-    analyser, examples = InEnglish(encoder), defaultdict(list)
-    for row in stories:
-        for question, found in standing_examples(row, analyser, vocabulary):
-            examples[question].append(found)
-    width = analyser.meanings(["A word."]).shape[1]
-    sizes = [examples["opens"][0].inputs.shape[1] - width - len(vocabulary), width, len(vocabulary)]
-    weights = {
-        f"{encoder}.{question}": fitted(f"{encoder}, {question}", examples[question], np.repeat([1, *scales], sizes))
-        for question, scales in SCALES.items()
-    }
+def heads(encoder: str, retellings: list[Row], findings: list[Row], vocabulary: list[str]) -> dict[str, np.ndarray]:
+    analyser = InEnglish(encoder)
     found = [finding_examples(row, analyser, vocabulary) for row in findings]
-    weights[f"{encoder}.finding"] = fitted(f"{encoder}, finding", found, np.repeat(FINDING_SCALES, sizes[1:]))
+    sizes = [found[0].inputs.shape[1] - len(vocabulary), len(vocabulary)]
+    weights = {f"{encoder}.finding": fitted(f"{encoder}, finding", found, np.repeat(FINDING_SCALES, sizes))}
     retold = [retelling_examples(row, analyser) for row in retellings]
     return weights | {f"{encoder}.retold": fitted(f"{encoder}, retold", retold, np.full(retold[0].inputs.shape[1], 3))}
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("stories", nargs="+", type=Path, help="running stories, with outdated, outcome and opens")
     parser.add_argument("--retellings", type=Path, required=True, help="written cases of known, retold and new")
     parser.add_argument("--same", type=Path, required=True, help="clusters with the label same")
     parser.add_argument("--findings", nargs="+", type=Path, required=True, help="sentences of papers and reports")
     parser.add_argument("-o", "--output", type=Path, required=True)
     given = parser.parse_args()
-    running = [row for path in given.stories for row in read_rows(path, dict)]
     cases = [*read_rows(given.retellings, dict), *list(read_rows(given.same, dict))[:SAME_FACT_CLUSTERS]]
     papers = [row for path in given.findings for row in read_rows(path, dict)]
-    spread = Counter(word for row in running + papers for text in texts_of(row) for word in set(words(text.lower())))
+    spread = Counter(word for row in papers for text in texts_of(row) for word in set(words(text.lower())))
     common = sorted(word for word, count in spread.items() if count >= FEWEST_SIGHTINGS and word.isalpha())
     vocabularies = {"minilm": common, "multilingual": []}
     learned = {}
     for name, own_words in vocabularies.items():
-        learned |= heads(name, running, cases, papers, own_words)
+        learned |= heads(name, cases, papers, own_words)
     given.output.mkdir(parents=True, exist_ok=True)
     save_file(learned, given.output / "model.safetensors")
     config = {"format_version": FORMAT_VERSION, "vocabulary": vocabularies}

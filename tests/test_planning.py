@@ -50,7 +50,7 @@ def risks():
     same[3, 4] = same[4, 3] = 0.6
     assumes[3], introduces[3, 0, 0], introduces[3, 0, 4] = 0.8, 0.75, 1
     junk, leans = np.array([0, 0, 0.1, 0, 0]), np.array([0, 0.9, 0, 0, 0])
-    review = Review(junk, leans, np.zeros(5), np.zeros(5), same, [["Quill"]] * 5, assumes, introduces)
+    review = Review(junk, leans, np.zeros(5), np.zeros(5), same, [["Quill"]] * 5, assumes, introduces, np.zeros((5, 0)))
     risks = Risks(CORPUS.sentences, review, CORPUS)
     risks.junk = junk  # without the fitted adjustment for its surroundings
     return risks

@@ -3,7 +3,7 @@ import random
 
 import pytest
 import torch
-from conftest import SAMPLE, STORY
+from conftest import ROOT, SAMPLE, STORY
 from safetensors.torch import load_file
 
 import cohorder
@@ -12,12 +12,15 @@ from cohorder.architecture import ARCHITECTURES
 from cohorder.options import Options
 from cohorder.ordering.neural.inputs import Batch, prepare
 from cohorder.ordering.neural.storage import load_model, save_model
+from cohorder.reading.jsonl import read_rows
 from cohorder.resources.locations import shipped
 from cohorder.training import loop
 from cohorder.training.data import hold_out, read_texts
 from cohorder.training.sampling import draw
 from cohorder.training.slim.distilling import distil
 from cohorder.training.slim.pruning import pruned
+from cohorder.training.standing.examples import InEnglish, story_of
+from cohorder.training.standing.loop import train as train_standing
 
 STEPS = ["Gamma {} arrived.", "Alpha {} waited.", "Omega {} spoke.", "Delta {} left."]
 ROWS = [{"sentences": [step.format(noun) for step in STEPS]} for noun in ("ships", "boats", "dogs", "cats") * 4]
@@ -158,3 +161,12 @@ def test_a_slim_copy_learns_the_whole_models_answers_and_can_be_stored(tmp_path)
     assert last < first
     save_model(slim, tmp_path, {})
     assert error(load_model(tmp_path)) == pytest.approx(error(slim), abs=0.05)
+
+
+def test_a_standing_network_learns_the_labels_of_its_stories():
+    rows = list(read_rows(ROOT / "corpora" / "written" / "archives-train.jsonl", dict))[:2]
+    stories = [story_of(row, InEnglish("minilm")) for row in rows]
+    network = train_standing(stories * 12)
+    for row, story in zip(rows, stories, strict=True):
+        opens, _, outcome, outdated = network(story.inputs).argmax(dim=0).tolist()
+        assert (opens in row["opens"], outcome in row["outcome"], str(outdated) in row["outdated"]) == (True,) * 3

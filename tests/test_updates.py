@@ -60,6 +60,27 @@ def test_a_short_briefing_has_the_outcome():
     assert "reopened" in cohorder.summarize(SAMPLE, words=60).text
 
 
+AFTERMATH = {
+    "2022-02-09": "Pupils at a school in Orrin have raised 900 euros for the victims of the Talmar ferry disaster. "
+    "They sold cakes and washed cars for two weekends. The head teacher said that she was proud of them.",
+    "2022-03-01": "The singer Lena Brask will give a concert for the families of the Talmar ferry's crew. "
+    "Tickets go on sale at the town hall. Brask grew up on the island.",
+    "2022-04-12": "A salvage firm has won the contract to lift the wreck of the Talmar ferry. "
+    "The work will take months. The Talmar ferry capsized in a storm off Orrin on 20 January, killing 112 people.",
+    "2022-06-03": "A stamp will mark the Talmar ferry disaster, the post office has announced. "
+    "It shows a lighthouse at dusk. Collectors can order it by post.",
+    "2022-11-15": "An inquiry has found that the Talmar ferry sank because its bow door was left open. "
+    "It called for alarms on all such doors. The owner said that it accepted the findings.",
+}
+
+
+def test_reports_on_side_matters_give_the_main_event_and_its_outcome():
+    reports = [Document(text, date, date) for date, text in AFTERMATH.items()]
+    first, *rest = cohorder.summarize(reports, sentences=2).text.split("\n")
+    assert first == "The Talmar ferry capsized in a storm off Orrin on 20 January, killing 112 people."
+    assert rest == ["An inquiry has found that the Talmar ferry sank because its bow door was left open."]
+
+
 def test_a_fact_in_other_words_is_not_new():
     summary = cohorder.summarize(Document(RETOLD), known=[SEEN])
     assert (summary.text, summary.sentences, summary.nothing_new) == ("", (), True)

@@ -14,6 +14,7 @@ class Review:
     same: (sentences, sentences), that two tell one fact.
     referents: for each sentence, the few words that it is likeliest to take as known.
     assumes: (sentences, referents), that it does. introduces: (sentences, referents, others), that another explains it.
+    states: (sentences, width), no probabilities, but how the editor has read each.
     """
 
     junk: np.ndarray
@@ -24,3 +25,4 @@ class Review:
     referents: list[list[str]]
     assumes: np.ndarray
     introduces: np.ndarray
+    states: np.ndarray

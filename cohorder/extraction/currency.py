@@ -1,12 +1,12 @@
-"""What time does to each sentence's worth: stale claims cost, and the outcome earns."""
+"""What time does to each sentence's worth: stale claims cost; the main event, key facts and outcome earn."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from cohorder.analysis.analyser import Analyser
-from cohorder.analysis.news.heads import load_heads
-from cohorder.analysis.news.standing import Reports, standing
+from cohorder.analysis.news.reports import Reports
+from cohorder.analysis.news.standing import standing
 from cohorder.analysis.times.resolving import mentions
 from cohorder.extraction.candidates import Candidates
 from cohorder.extraction.risks import DOUBTFUL, Risks
@@ -29,26 +29,25 @@ class Currency:
         texts, documents = [each.text for each in sentences], np.array([each.document for each in sentences])
         places, meanings = candidates.places[indices], analyser.meanings(texts)
         reports = Reports(texts, documents, places, self.days, risks.review, meanings, corpus.language)
-        found = standing(reports, load_heads(analyser.encoder))
+        found = standing(reports, analyser.encoder)
         self.outdated, self.updates = found.outdated, found.updates
+        # Many reports retell the main event. That is wanted only once, and leaves open how things stand since.
+        self.key = found.key * (1 - found.outdated) * (1 - found.opens * (1 - found.outcome))
         self.outcome = _relative(found.outcome * (1 - found.outdated))
-        self._found = found
+        self.closes = _relative(found.outcome * (1 - found.outdated) * (1 - found.opens))
+        self.opens = _relative(found.opens)
 
         self.needs_date = np.zeros(len(texts))
         if corpus.runs_for_days and not is_timeline:
             times = [mentions(each.text, corpus.date_of(each), corpus.language) for each in sentences]
             self.needs_date[:] = [max((_MISLEADS.get(each.kind, 0) for each in own), default=0) for own in times]
 
-    def openings(self, settings: Settings) -> np.ndarray:
-        return _relative(self._found.opens * (1 - settings.outcome_first * self._found.outcome))
-
     def after(self, told: Sequence[int], is_sound: np.ndarray, settings: Settings) -> np.ndarray:
         """What each gains or loses; -inf for one that may not come next. `is_sound` is its chance of no fault."""
         so_far = list(told)
-        worth = settings.outcome * is_sound * (self.outcome - self.outcome[so_far].max(initial=0)).clip(0)
-        # Squared, or the small doubt about every early sentence would leave only the last report.
-        costs = settings.outdated * self.outdated**2
-        worth -= costs + settings.needs_date * self.needs_date
+        worth = settings.outcome * is_sound * (self.outcome - self.closes[so_far].max(initial=0)).clip(0)
+        costs = settings.outdated * self.outdated
+        worth -= costs + settings.needs_date * self.needs_date + settings.story_fault * (1 - is_sound)
         if not self.is_timeline:
             return np.where(self.outdated > settings.most_outdated, -np.inf, worth)
         # With its date and its update, an old claim misleads nobody, so most of its cost is given back.

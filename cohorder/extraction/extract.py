@@ -80,7 +80,7 @@ def _with_editor(
     junk = np.concatenate([part.risks.junk for part in parts])
     key = np.concatenate([part.risks.review.key for part in parts])
     salience = rater.reviewed(listed, junk, key**settings.prior)
-    wanted = settings if is_general else replace(settings, outcome=0, new_chapter=0, new_day=0)
+    wanted = settings if is_general else settings.for_a_query()
     brief = Brief(candidates, salience, matches, found, budget.in_words, wanted)
     selection = Selection(brief, parts, budget)
     selection.fill()

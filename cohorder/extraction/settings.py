@@ -1,6 +1,6 @@
 """How a summary is planned. In benchmarks/, planning.py, running.py and queries.py move these in turn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -11,8 +11,9 @@ class Settings:
     blemish: the share of a fault for a list item, an unclosed quotation, or no word in common with the rest.
     full: the share of a budget past which nothing counts as unused.
     opening: the gain from a first sentence that says what happened. key_fact: from a sentence that tells a key fact.
-    new_day: from the main news of a report dated days from all that are used so far.
-    outcome: from telling how a story ended. outcome_first: the share of the opening's gain that this forfeits.
+    story_opening, story_fact: the same, as judged against the whole of a story that runs for days.
+    story_fault: what a fault costs in addition where there are several dates, so that their gains do not swamp it.
+    outcome: from telling how a story ended.
     new_chapter: from a long document's chapter that is not yet used. finding: from its result or conclusion.
     query: from the best match with `--query`.
     outdated: the cost of a claim that a later report overtakes. updated: the share given back in a timeline that has
@@ -32,15 +33,16 @@ class Settings:
     full: float = 0.97
     opening: float = 3.0
     key_fact: float = 0.35
-    new_day: float = 0.5
+    story_opening: float = 24.0
+    story_fact: float = 3.0
+    story_fault: float = 1.5
     outcome: float = 8.0
-    outcome_first: float = 0.5
     new_chapter: float = 0.8
     finding: float = 1.5
-    outdated: float = 8.0
+    outdated: float = 10.0
     updated: float = 0.6
-    needs_date: float = 0.8
-    query: float = 8.0
+    needs_date: float = 1.5
+    query: float = 14.0
     prior: float = 1.0
     consensus: float = 0.7
     quotation: float = 4.0
@@ -54,6 +56,10 @@ class Settings:
     least_prerequisite: float = 0.1
     shortlist: int = 100
     beam: int = 12
+
+    def for_a_query(self) -> "Settings":
+        """The answer matters more than the course of the story."""
+        return replace(self, story_opening=self.opening, story_fact=0, outcome=0, new_chapter=0)
 
 
 SETTINGS = Settings()

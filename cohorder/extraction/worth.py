@@ -41,13 +41,14 @@ class Worth:
         self.chapters = candidates.chapters[indices]
         chapter_weights = candidates.chapter_weights[indices]
         self.chapter_gains, is_long = settings.new_chapter * chapter_weights, chapter_weights > 0
-        self.is_days_apart = risks.is_later_news | risks.is_later_news.T
 
         lengths = np.array([count_words(each.text) for each in sentences], dtype=float)
         lengths /= lengths.mean()
         # Where sentences are counted, length costs nothing, and the longest would always win.
         self.scale = (1 - risks.junk) / (1 if brief.in_words else np.sqrt(np.maximum(lengths, 1)))
         self.merits = settings.key_fact * review.key * lengths + settings.query * brief.relevance[indices]
+        if currency and candidates.corpus.runs_for_days:
+            self.merits += settings.story_fact * currency.key * lengths
         self.findings = settings.finding * brief.findings[indices]
         # A chapter on other people's work is not what a long document has to say.
         self.scale *= np.where(is_long, chapter_weights.clip(max=1) ** 0.5, 1)
@@ -58,20 +59,19 @@ class Worth:
         self.blemishes = settings.blemish * (1.0 * is_untidy + is_aside)
         # A story that runs for days opens with its main event, and a long document with its start.
         if currency and candidates.corpus.runs_for_days:
-            openings = currency.openings(settings)
+            openings = settings.story_opening * currency.opens
         else:
             openings = review.opens / (1 + risks.is_later_news.any(axis=0))
             documents = np.array([each.document for each in sentences])
             openings -= is_long & (self.chapters > self.chapters[np.searchsorted(documents, documents)])
-        self.openings = settings.opening * openings * (opens & ~is_untidy & ~is_aside)
+            openings *= settings.opening
+        self.openings = openings * (opens & ~is_untidy & ~is_aside)
 
     def after(self, told: Sequence[int]) -> np.ndarray:
         """-inf for a sentence that may not come next."""
         settings, review, chances = self.settings, self.risks.review, self.risks.after(told)
-        is_new_day = self.is_days_apart[:, list(told)].all(axis=1) & bool(told)
-        merits = self.merits + settings.new_day * review.opens * is_new_day
         from_its_chapter = (self.chapters[:, None] == self.chapters[list(told)]).sum(axis=1)
-        merits += self.chapter_gains * (from_its_chapter == 0) + self.findings / (1 + from_its_chapter)
+        merits = self.merits + self.chapter_gains * (from_its_chapter == 0) + self.findings / (1 + from_its_chapter)
         worth = self.scale * (self.content.gains(told) + merits * (1 - chances.repeat))
         worth -= settings.fault * (1 - chances.of_none() + self.blemishes)
         if self.currency:

@@ -92,7 +92,8 @@ def _choices(arranger: Arranger) -> dict[str, object]:
     choices = {name: getattr(options, name) for name in _IN_SIGNATURE}
     if options.extractor in SUMY_EXTRACTORS:
         return choices | {"sumy": version("sumy")} | arranger.choices()
-    return choices | {"editor": arranger.editor_version, "news": fingerprint(shipped("news"))} | arranger.choices()
+    models = {name: fingerprint(shipped(name)) for name in ("news", "standing")}
+    return choices | {"editor": arranger.editor_version} | models | arranger.choices()
 
 
 def _extract(job: _Job, arranger: Arranger, lenient: bool) -> Draft:

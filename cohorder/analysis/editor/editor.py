@@ -50,6 +50,7 @@ class Editor:
             referents=referents,
             assumes=_chances(logits.assumes),
             introduces=_chances(logits.introduces) * others[:, None],
+            states=logits.states.cpu().numpy(),
         )
 
 

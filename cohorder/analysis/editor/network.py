@@ -30,6 +30,7 @@ class Logits(NamedTuple):
     assumed_words: (sentences, words), that the word is taken as known.
     referents: (sentences, REFERENTS), the likeliest of those words; assumes: their logits.
     introduces: (sentences, REFERENTS, others), that the other sentence introduces it.
+    states: (sentences, 2 * width), from which those were worked out.
     """
 
     junk: Tensor
@@ -41,6 +42,7 @@ class Logits(NamedTuple):
     referents: Tensor
     assumes: Tensor
     introduces: Tensor
+    states: Tensor
 
 
 class Network(nn.Module):
@@ -87,7 +89,7 @@ class Network(nn.Module):
         assumes, referents = assumed_words.topk(min(REFERENTS, words.shape[1]), dim=1)
         introduces = self.introductions(inputs, words, sentences, referents)
         same = self.same(inputs, words, sentences, cosines)
-        return Logits(junk, leans, opens, key, same, assumed_words, referents, assumes, introduces)
+        return Logits(junk, leans, opens, key, same, assumed_words, referents, assumes, introduces, sentences)
 
     def _encode(self, inputs: Inputs, states: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Words, (sentences, words, width + features); sentences, (sentences, 2 * width); and unit mean vectors."""

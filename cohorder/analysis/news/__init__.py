@@ -1,1 +1,1 @@
-"""Which sentences of a story are out of date, tell its outcome or a finding, or tell what a reader has seen already."""
+"""Which sentences of a story tell its main event, its outcome or a finding, are out of date, or are known already."""

@@ -1,4 +1,4 @@
-"""The `news` model: logistic regressions over a sentence's signals, its meaning and, in English, its words."""
+"""The `news` model: logistic regressions that find a report's findings, and what a reader has seen already."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

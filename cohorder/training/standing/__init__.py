@@ -1,0 +1,1 @@
+"""Training the `standing` model on labelled stories."""
