@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from cohorder.analysis.figures import Figure, figures
 from cohorder.analysis.review import Review
 from cohorder.analysis.vectors import TermSpace
 
@@ -25,6 +26,10 @@ class Reports:
     @cached_property
     def space(self) -> TermSpace:
         return TermSpace.of(self.texts, self.language)
+
+    @cached_property
+    def figures(self) -> list[list[Figure]]:
+        return [figures(text, self.language) for text in self.texts]
 
     @cached_property
     def cosines(self) -> np.ndarray:

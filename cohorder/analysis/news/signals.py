@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy.special import logit
 
-from cohorder.analysis.figures import Figure, figures
+from cohorder.analysis.figures import Figure
 from cohorder.analysis.news.reports import Reports
 from cohorder.analysis.words import stem, words
 from cohorder.characters import without_quotations
@@ -37,14 +37,14 @@ def _by_itself(reports: Reports) -> list[np.ndarray]:
         review.assumes.sum(axis=1) / 2,
         np.log([len(text) for text in texts]) / 2 - 2,
         np.array([without_quotations(text) != text for text in texts]),
-        np.array([any(each.is_date for each in figures(text, reports.language)) for text in texts]),
+        np.array([any(each.is_date for each in own) for own in reports.figures]),
     ]
 
 
 def _beside_the_others(reports: Reports) -> list[np.ndarray]:
     """How like it the nearest later and earlier sentences are, and whether they have other figures for its things."""
     is_later, cosines, same, vectors = reports.is_later, reports.cosines, reports.review.same, reports.space.vectors
-    counts = [[each for each in figures(text, reports.language) if not each.is_date] for text in reports.texts]
+    counts = [[each for each in own if not each.is_date] for own in reports.figures]
     conflicts = np.array([[_conflict(own, other) if own and other else -1.0 for other in counts] for own in counts])
     differs = conflicts >= 0
     tables = (cosines, (vectors @ vectors.T).toarray(), same, conflicts.clip(0), differs * cosines, differs * same)
