@@ -72,7 +72,7 @@ if __name__ == "__main__":
     remembering = Remembering("en")
     print_row("Settings", *COLUMNS, header=True)
     show("As shipped", stories, remembering, SETTINGS)
-    without = dict.fromkeys(("story_opening", "story_fact", "outcome", "outdated", "needs_date"), 0)
+    without = dict.fromkeys(("story_opening", "story_fact", "story_fault", "outcome", "outdated", "needs_date"), 0)
     show("None of them", stories, remembering, replace(SETTINGS, **without, most_outdated=1))
     for setting, values in OTHER_VALUES.items():
         for value in values:
