@@ -156,13 +156,16 @@ def test_the_network_avoids_what_mps_gets_wrong(monkeypatch):
 
 @pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="This PyTorch has no oneDNN.")
 @pytest.mark.parametrize("count", [1, 64, 700])
-def test_both_cpu_libraries_give_one_product_and_gradient(monkeypatch, count):
+@pytest.mark.parametrize("gelu", [None, "none", "tanh"])
+def test_both_cpu_libraries_give_one_product_and_gradient(monkeypatch, count, gelu):
     torch.manual_seed(0)
     layer, rows = linear.Linear(24, 40), torch.randn(count, 24, requires_grad=True)
     results = []
     for prefers in (lambda: False, lambda: True):
         monkeypatch.setattr(linear, "prefers_onednn", prefers)
-        product = layer(rows)
+        product = layer(rows, gelu)
+        with torch.no_grad():
+            torch.testing.assert_close(layer(rows, gelu), product)
         results.append([product, *torch.autograd.grad(product.square().sum(), [rows, layer.weight, layer.bias])])
     torch.testing.assert_close(*results, rtol=1e-4, atol=1e-3)
 

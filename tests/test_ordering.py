@@ -142,6 +142,9 @@ def test_if_better_leaves_a_recipe_alone(order):
     [
         ("Open the bonnet. Wipe the dipstick. The oil should reach the upper mark.", "instructions"),
         ("You should unplug it first. When it is cool, remove the filter. Dust builds up there.", "instructions"),
+        ("It is hot. It smokes. Switch the oven off at the wall.", "instructions"),
+        ("It is hot. It smokes. Dust burns. Switch it off. Open all of the windows in the room.", "instructions"),
+        ("It is hot. It smokes. Dust burns. Switch the oven off at the wall.", "short"),
         ("The mayor will open the hall. She must pay for it. Critics say it should close.", "short"),
         (" ".join(STORY + FERRY), "long"),
     ],

@@ -1,5 +1,6 @@
 """Where chunks run. Each kind of worker is behind a `concurrent.futures.Executor`."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -80,12 +81,12 @@ def _workers(jobs: int, scheduler: str | None) -> Iterator[_Workers]:
     elif jobs == 1:
         yield _Workers(_Inline(), lambda: 1)
     else:
-        threads = max(1, usable_cores() // jobs)
+        settings = max(1, usable_cores() // jobs), gc.get_threshold()
         # For the workers. Otherwise glibc hands each layer's memory back to the system, and asks for it again.
         os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(32 << 20))
         os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(256 << 20))
         # Spawned, because neither CUDA nor OpenMP survives a fork.
-        pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker, (threads,))
+        pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker, settings)
         try:
             yield _Workers(pool, lambda: 2 * jobs)
         finally:
@@ -94,7 +95,8 @@ def _workers(jobs: int, scheduler: str | None) -> Iterator[_Workers]:
             pool.shutdown(cancel_futures=True)
 
 
-def _start_worker(threads: int) -> None:
+def _start_worker(threads: int, collection_thresholds: tuple[int, int, int]) -> None:
+    gc.set_threshold(*collection_thresholds)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = str(threads)
     threading.Thread(target=_leave_with_parent, daemon=True).start()

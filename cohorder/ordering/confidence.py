@@ -5,7 +5,7 @@ benchmarks/if_better.py fits or checks the constants.
 
 from collections.abc import Sequence
 from itertools import compress
-from math import inf
+from math import ceil, inf
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -70,9 +70,20 @@ def are_clearly_better(orders: Sequence[tuple[Draft, Sequence[int], "Opinion"]],
 
 def kinds_of(drafts: Sequence[Draft], analyser: Analyser) -> list[str]:
     """Which of `BARS` applies to each."""
-    bare = [text for draft in drafts if not draft.has_sources and analyser.language == "en" for text in draft.texts]
-    commands = set(compress(bare, analyser.commands(bare)))
+    bare = [draft.texts for draft in drafts if not draft.has_sources and analyser.language == "en"]
+    # Most prose has no command at all, and then its longest sentences need no parse.
+    commands = _commands([text for texts in bare for text in _enough_to_rule_out(texts)], analyser)
+    commands |= _commands([text for texts in bare if not commands.isdisjoint(texts) for text in texts], analyser)
     return [_kind(draft, commands) for draft in drafts]
+
+
+def _enough_to_rule_out(texts: list[str]) -> list[str]:
+    """The shortest sentences. If none is a command, the rest are too few to make the text instructions."""
+    return sorted(texts, key=len)[: len(texts) + 1 - ceil(_SHARE_OF_COMMANDS * len(texts))]
+
+
+def _commands(texts: list[str], analyser: Analyser) -> set[str]:
+    return set(compress(texts, analyser.commands(texts)))
 
 
 def _kind(draft: Draft, commands: set[str]) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import pi, sqrt
 
 import torch
 from torch import Tensor, nn
@@ -11,9 +10,6 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from cohorder.analysis.transformer.linear import Linear
 from cohorder.analysis.transformer.packing import PackedTokens
-
-_GELU_A = 2 * sqrt(2 / pi)
-_GELU_B = 0.044715 * _GELU_A
 
 
 @dataclass(frozen=True)
@@ -49,11 +45,7 @@ class Layer(nn.Module):
         return self.output_norm(states + self.contract(self.inner(states)))
 
     def inner(self, states: Tensor) -> Tensor:
-        x = self.expand(states)
-        if self.gelu == "tanh" and x.is_cpu and x.dtype == torch.float32 and not x.requires_grad:
-            # The same function, as x sigmoid(a x + b x³), in half the time of PyTorch's kernel.
-            return torch.addcmul(torch.tensor(_GELU_A), x, x, value=_GELU_B).mul_(x).sigmoid_().mul_(x)
-        return functional.gelu(x, approximate=self.gelu)
+        return self.expand(states, self.gelu)
 
     def mixed(self, states: Tensor, tokens: PackedTokens) -> Tensor:
         """What the heads gather, side by side. Each sequence attends only to itself."""
