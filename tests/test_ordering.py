@@ -15,10 +15,11 @@ from cohorder import Document, Sentence
 from cohorder.analysis.analyser import Analyser
 from cohorder.draft import Draft
 from cohorder.evaluation.agreement import kendall_tau
-from cohorder.options import ORDERS
+from cohorder.options import ORDERS, Options
 from cohorder.ordering.confidence import compare, confidence, kinds_of
 from cohorder.ordering.neural.orderer import Opinion
 from cohorder.ordering.themes import order_by_chain, order_by_sum
+from cohorder.output.wording import order_lines
 
 LATE = Document("Shops reopened on Friday. Trade was brisk.", "late", "2025-03-07")
 EARLY = Document("Storm hits\nA storm hit the town. Roofs were lost. Power failed.", "early", "2025-03-03")
@@ -181,6 +182,13 @@ def test_an_unsure_order_is_called_so(run, order):
     unsure, sure = (run("order", "--order", order, "--format", "json", stdin=text) for text in (facts, " ".join(FERRY)))
     assert (json.loads(unsure.stdout)["unsure"], "unsure of this order" in unsure.stderr) == (True, True)
     assert (json.loads(sure.stdout)["unsure"], "unsure" in sure.stderr) == (False, False)
+    assert "--model large" in unsure.stderr
+
+
+@pytest.mark.parametrize(("model", "language"), [("large", "en"), (None, "fr")])
+def test_the_large_model_is_not_suggested_where_it_cannot_help(model, language):
+    ordering = replace(cohorder.order(FERRY, model=model, language=language), unsure=True)
+    assert order_lines(ordering, Options(model=model))[-1].endswith("Check it, or give --sources.")
 
 
 def test_confidence_and_gain_by_hand():

@@ -51,9 +51,16 @@ def order_lines(ordering: Ordering, options: Options) -> list[str]:
     elif not has_moved and ordering.markdown and options.order in SEARCHES:
         lines.append("Nothing in this text may move without breaking its structure. See --unit and --lines.")
     if ordering.unsure and (has_moved or not options.if_better):
-        remedy = "" if any(ordering.report.excerpts) else ", or give --sources"
-        lines.append(f"The orderer is unsure of this order (confidence {ordering.confidence:.2f}). Check it{remedy}.")
+        advice = _when_unsure(ordering, options)
+        lines.append(f"The orderer is unsure of this order (confidence {ordering.confidence:.2f}). {advice}")
     return lines
+
+
+def _when_unsure(ordering: Ordering, options: Options) -> str:
+    if any(ordering.report.excerpts):
+        return "Check it."
+    has_better_model = options.model in (None, "base", "small") and ordering.report.after.language == "en"
+    return "Check it, or give --sources." + (" --model large often does better." if has_better_model else "")
 
 
 def closing_lines(summary: Summary) -> list[str]:
