@@ -109,6 +109,10 @@ def test_a_long_quotation_is_not_cut_in_half():
         "Hong Kong (CNN Business) ",
         "Varde, Denmark – ",
         "SÃO PAULO - ",
+        "SEOUL/TOKYO (Wire) - ",
+        "LOS ANGELES/CHARLESTON, S.C. (Wire) - ",
+        "BRUSSELS / PARIS, May 2 (Wire) - ",
+        "PORT-AU-PRINCE, Haiti — ",
         "Friday, May 2, 2025 ",
     ],
 )

@@ -8,8 +8,10 @@ from cohorder.document import Sentence
 
 _DASH = r"(?: ?(?:[—–]|--) ?| [-_] )"
 _AGENCY = r"\(\p{Lu}[\w./& ]{1,24}\)"
-_PLACE = r"\p{Lu}[\w.'’]*(?:,? \p{Lu}[\w.'’]*){0,4}(?: \d\d?)?"
-_CAPITALS = r"\p{Lu}[\p{Lu}.'’]{2,}(?:,? \p{Lu}[\w.'’]*){0,4}"
+# A report that was filed from several places names them all: SEOUL/TOKYO.
+_MORE_WORDS = r"(?:(?:,? |-| ?/ ?)\p{Lu}[\w.'’]*){0,6}"
+_PLACE = rf"\p{{Lu}}[\w.'’]*{_MORE_WORDS}(?:,? \d\d?)?"
+_CAPITALS = rf"\p{{Lu}}[\p{{Lu}}.'’]{{2,}}{_MORE_WORDS}"
 _SENTENCE_START = r"(?=[\"“'‘]?[\p{Lu}\d])"
 _WORD = r"\p{Lu}\p{Ll}+"
 _TOWN_AND_REGION = rf"{_WORD}(?: {_WORD})?, \p{{Lu}}[\w.]+(?: {_WORD})?(?= )"
