@@ -13,8 +13,12 @@ from sklearn.metrics import average_precision_score
 from cohorder.analysis.news.network import ENCODERS, QUESTIONS, Network
 from cohorder.reading.jsonl import read_rows
 from cohorder.resources.folders import FORMAT_VERSION
-from cohorder.training.standing.examples import InEnglish, Story, story_of
+from cohorder.training.standing.examples import InEnglish, Story, reports_of, story_of
 from cohorder.training.standing.loop import train
+
+
+def stories_in(path: Path, analyser: InEnglish) -> list[Story]:
+    return [story_of(row, reports_of(row, analyser)) for row in read_rows(path, dict)]
 
 
 def figures(network: Network, stories: Sequence[Story]) -> str:
@@ -40,12 +44,9 @@ def main() -> None:
     networks = torch.nn.ModuleDict()
     for encoder in ENCODERS:
         analyser = InEnglish(encoder)
-        networks[encoder] = network = train(
-            [story_of(row, analyser) for path in given.stories for row in read_rows(path, dict)]
-        )
+        networks[encoder] = network = train([story for path in given.stories for story in stories_in(path, analyser)])
         for path in given.validation:
-            unseen = [story_of(row, analyser) for row in read_rows(path, dict)]
-            print(f"{encoder}, {path.stem}: {figures(network, unseen)}", flush=True)
+            print(f"{encoder}, {path.stem}: {figures(network, stories_in(path, analyser))}", flush=True)
     given.output.mkdir(parents=True, exist_ok=True)
     save_file({name: value.half() for name, value in networks.state_dict().items()}, given.output / "model.safetensors")
     (given.output / "config.json").write_text(json.dumps({"format_version": FORMAT_VERSION}) + "\n")

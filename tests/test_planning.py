@@ -28,7 +28,8 @@ def test_the_search_equals_brute_force(seed):
 
     def worth(plan):
         unused = max(0, settings.full * room - costs[list(plan)].sum()) / costs.mean()
-        return steps[[-1, *plan[:-1]], plan].sum() - settings.shortfall * unused
+        lacking = max(0, settings.enough * room - costs[list(plan)].sum()) / costs.mean()
+        return steps[[-1, *plan[:-1]], plan].sum() - settings.shortfall * unused - settings.lack * lacking
 
     plans = [plan for size in range(1, 7) for plan in permutations(range(6), size) if costs[list(plan)].sum() <= room]
     found = best_plan(lambda told: steps[told[-1] if told else -1], costs, room, settings)
@@ -64,6 +65,23 @@ def test_expected_faults_by_hand(risks):
     assert risks.likely(3, []) == Risk("unintroduced", word="Quill")
     assert risks.likely(4, [0, 3]) == Risk("repeat", repeated=CORPUS.sentences[3])
     assert risks.likely(2, []) is None
+
+
+@pytest.mark.parametrize(
+    ("word", "date", "known"),
+    [("law", "2021-05-02", 1), ("law", "2021-06-01", 0.8), ("Ruiz", "2021-06-01", 1), ("dam", "2021-06-01", 1)],
+)
+def test_a_thing_of_an_older_report_may_be_another(word, date, known):
+    """Two of the three reports speak of a law, and all of the dam."""
+    texts = {
+        "2021-05-01": "Ruiz signed a dam law.",
+        date: "The law on the dam is Ruiz's.",
+        "2021-07-01": "A dam burst.",
+    }
+    corpus = make_corpus([Document(text, day, day) for day, text in texts.items()], "en")
+    nothing, everything = np.zeros(3), np.ones((3, 1))
+    review = Review(*[nothing] * 4, np.zeros((3, 3)), [[word]] * 3, everything, np.ones((3, 1, 3)), np.zeros((3, 0)))
+    assert Risks(corpus.sentences, review, corpus).after([0]).unintroduced[1] == pytest.approx(1 - known)
 
 
 def test_ties_by_hand(risks):

@@ -19,7 +19,7 @@ from cohorder.training.data import hold_out, read_texts
 from cohorder.training.sampling import draw
 from cohorder.training.slim.distilling import distil
 from cohorder.training.slim.pruning import pruned
-from cohorder.training.standing.examples import InEnglish, story_of
+from cohorder.training.standing.examples import InEnglish, reports_of, story_of
 from cohorder.training.standing.loop import train as train_standing
 
 STEPS = ["Gamma {} arrived.", "Alpha {} waited.", "Omega {} spoke.", "Delta {} left."]
@@ -165,7 +165,7 @@ def test_a_slim_copy_learns_the_whole_models_answers_and_can_be_stored(tmp_path)
 
 def test_a_standing_network_learns_the_labels_of_its_stories():
     rows = list(read_rows(ROOT / "corpora" / "written" / "archives-train.jsonl", dict))[:2]
-    stories = [story_of(row, InEnglish("minilm")) for row in rows]
+    stories = [story_of(row, reports_of(row, InEnglish("minilm"))) for row in rows]
     network = train_standing(stories * 12)
     for row, story in zip(rows, stories, strict=True):
         opens, _, outcome, outdated = network(story.inputs).argmax(dim=0).tolist()

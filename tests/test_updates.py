@@ -66,7 +66,7 @@ AFTERMATH = {
     "2022-03-01": "The singer Lena Brask will give a concert for the families of the Talmar ferry's crew. "
     "Tickets go on sale at the town hall. Brask grew up on the island.",
     "2022-04-12": "A salvage firm has won the contract to lift the wreck of the Talmar ferry. "
-    "The work will take months. The Talmar ferry capsized in a storm off Orrin on 20 January, killing 112 people.",
+    "The work will take months. A storm capsized the Talmar ferry off Orrin on 20 January, killing 112 people.",
     "2022-06-03": "A stamp will mark the Talmar ferry disaster, the post office has announced. "
     "It shows a lighthouse at dusk. Collectors can order it by post.",
     "2022-11-15": "An inquiry has found that the Talmar ferry sank because its bow door was left open. "
@@ -77,8 +77,21 @@ AFTERMATH = {
 def test_reports_on_side_matters_give_the_main_event_and_its_outcome():
     reports = [Document(text, date, date) for date, text in AFTERMATH.items()]
     first, *rest = cohorder.summarize(reports, sentences=2).text.split("\n")
-    assert first == "The Talmar ferry capsized in a storm off Orrin on 20 January, killing 112 people."
+    assert first == "A storm capsized the Talmar ferry off Orrin on 20 January, killing 112 people."
     assert rest == ["An inquiry has found that the Talmar ferry sank because its bow door was left open."]
+
+
+def test_a_briefing_tells_how_it_began_why_and_how_it_ended():
+    text = cohorder.summarize(SAMPLE, words=100).text
+    assert text.startswith("The harbour bridge in Keldmouth was closed")
+    assert all(fact in text for fact in ("worn mooring lines", "reopened to traffic", "5.9 million"))
+
+
+def test_the_main_event_is_told_once():
+    again = "Vessen's centre was flooded on 3 May when a dam above the town gave way."
+    fund = Document(f"A fund for Vessen has raised two million euros. {again}", "fourth", "2021-07-09")
+    text = cohorder.summarize([*FLOOD, fund], words=60).text
+    assert (again in text) != ("A dam burst above the town" in text)
 
 
 def test_a_fact_in_other_words_is_not_new():

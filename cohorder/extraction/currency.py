@@ -1,4 +1,4 @@
-"""What time does to each sentence's worth: stale claims cost; the main event, key facts and outcome earn."""
+"""What time does to each sentence's worth: stale claims and recaps cost; the main event, facts and outcome earn."""
 
 from collections.abc import Sequence
 
@@ -32,9 +32,12 @@ class Currency:
         found = standing(reports, analyser.encoder)
         self.outdated, self.updates = found.outdated, found.updates
         # Many reports retell the main event. That is wanted only once, and leaves open how things stand since.
-        self.key = found.key * (1 - found.outdated) * (1 - found.opens * (1 - found.outcome))
-        self.outcome = _relative(found.outcome * (1 - found.outdated))
-        self.closes = _relative(found.outcome * (1 - found.outdated) * (1 - found.opens))
+        is_news = (1 - found.outdated) * (1 - found.opens * (1 - found.outcome))
+        self.key, self.core = found.key * is_news, found.core * is_news
+        # (sentences, others). How it began and how it ended may each pass for the main event, and both are wanted.
+        self.retells = np.outer(found.recaps, found.recaps) * (1 - abs(found.outcome[:, None] - found.outcome))
+        ends = found.outcome * (1 - found.outdated)
+        self.outcome, self.closes = _relative(ends), _relative(ends * (1 - found.opens))
         self.opens = _relative(found.opens)
 
         self.needs_date = np.zeros(len(texts))
@@ -47,7 +50,11 @@ class Currency:
         so_far = list(told)
         worth = settings.outcome * is_sound * (self.outcome - self.closes[so_far].max(initial=0)).clip(0)
         costs = settings.outdated * self.outdated
-        worth -= costs + settings.needs_date * self.needs_date + settings.story_fault * (1 - is_sound)
+        worth -= costs + settings.needs_date * self.needs_date
+        worth -= (settings.dated_fault + settings.story_fault) * (1 - is_sound)
+        if so_far:
+            worth += settings.core_fact * self.core * is_sound - settings.aside
+            worth -= settings.recap * self.retells[:, so_far].max(axis=1)
         if not self.is_timeline:
             return np.where(self.outdated > settings.most_outdated, -np.inf, worth)
         # With its date and its update, an old claim misleads nobody, so most of its cost is given back.

@@ -81,6 +81,10 @@ def _with_editor(
     key = np.concatenate([part.risks.review.key for part in parts])
     salience = rater.reviewed(listed, junk, key**settings.prior)
     wanted = settings if is_general else settings.for_a_query()
+    if not (candidates.corpus.runs_for_days and any(part.currency for part in parts)):
+        wanted = wanted.outside_a_story()
+    elif not budget.in_words:  # a number of sentences must be reached
+        wanted = replace(wanted, aside=0)
     brief = Brief(candidates, salience, matches, found, budget.in_words, wanted)
     selection = Selection(brief, parts, budget)
     selection.fill()

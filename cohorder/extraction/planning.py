@@ -45,7 +45,8 @@ def best_plan(gains: Gains, costs: np.ndarray, room: int, settings: Settings) ->
                     stacks[max(number + 1, longer.cost // stack_width)].append(longer)
 
     def final_worth(plan: Plan) -> float:
-        return plan.worth - settings.shortfall * max(0, settings.full * room - plan.cost) / average
+        unused, lacking = (max(0, share * room - plan.cost) / average for share in (settings.full, settings.enough))
+        return plan.worth - settings.shortfall * unused - settings.lack * lacking
 
     return list(max(finished[1:] or finished, key=final_worth).sentences)
 

@@ -1,5 +1,6 @@
 """The faults that each sentence would have after some others, and what must come before what to avoid them."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cohorder.analysis.review import Review
+from cohorder.analysis.words import stem, terms
 from cohorder.document import Corpus, Sentence
 from cohorder.draft import Risk
 from cohorder.extraction.surroundings import junk_in_context
@@ -15,6 +17,8 @@ _AS_GOOD = 0.05
 DOUBTFUL = 0.5
 # Reports of one event are often dated a day apart.
 _SAME_NEWS_DAYS = 1
+# "The law" of another week's report is often another law. benchmarks/referents.py checks this.
+LEAST_TRUST = 0.4
 
 
 class Chances(NamedTuple):
@@ -58,6 +62,9 @@ class Risks:
         is_further_down = np.triu(documents[:, None] == documents[None])
         # Counting on these would tie the summary to an order that runs against its sources.
         self.introduces = review.introduces * ~(is_later | is_further_down)[:, None]
+        if self.is_later_news.any():
+            trust = _chance_of_one_thing(sentences, review.referents, corpus.language)
+            self.introduces *= np.where(self.is_later_news.T[:, None], trust[:, :, None], 1)
 
     def after(self, told: Sequence[int]) -> Chances:
         is_led = self.follows & (np.arange(len(self.follows)) - 1 == (told[-1] if told else -2))
@@ -97,3 +104,13 @@ class Risks:
     def _unknown(self, told: Sequence[int]) -> np.ndarray:
         """(sentences, referents): taken as known, and not yet introduced."""
         return self.review.assumes * (1 - self.introduces[:, :, list(told)].max(axis=2, initial=0))
+
+
+def _chance_of_one_thing(
+    sentences: Sequence[Sentence], referents: Sequence[Sequence[str]], language: str
+) -> np.ndarray:
+    """(sentences, referents): that an older report means the same by it, as by a name or the story's subject."""
+    used = {(term, each.document) for each in sentences for term in terms(each.text, language)}
+    users, reports = Counter(term for term, _ in used), len({each.document for each in sentences})
+    spread = [[1 if word[:1].isupper() else users[stem(word, language)] / reports for word in own] for own in referents]
+    return LEAST_TRUST + (1 - LEAST_TRUST) * np.array(spread)

@@ -11,8 +11,7 @@ class Settings:
     blemish: the share of a fault for a list item, an unclosed quotation, or no word in common with the rest.
     full: the share of a budget past which nothing counts as unused.
     opening: the gain from a first sentence that says what happened. key_fact: from a sentence that tells a key fact.
-    story_opening, story_fact: the same, as judged against the whole of a story that runs for days.
-    story_fault: what a fault costs in addition where there are several dates, so that their gains do not swamp it.
+    dated_fault: what a fault costs in addition where there are several dates, so that their gains do not swamp it.
     outcome: from telling how a story ended.
     new_chapter: from a long document's chapter that is not yet used. finding: from its result or conclusion.
     query: from the best match with `--query`.
@@ -25,6 +24,15 @@ class Settings:
     out even if there is room.
     least_bond, least_prerequisite: two sentences are tied if a fault is otherwise likelier than this.
     shortlist, beam: how many sentences the editor reads, and how many plans of each length are kept.
+
+    The rest are for a story that runs for days.
+
+    story_opening, story_fact: as opening and key_fact, but judged against the whole story.
+    unclear_opening: the share of that gain which an opening with a fault loses. story_fault: adds to dated_fault.
+    core_fact: the gain from one of the few facts that the shortest briefing needs.
+    aside: the cost of each further sentence, so that trivia do not fill the last few words.
+    lack: adds to shortfall, below the share of a budget that is `enough`.
+    recap: the cost of telling the main event again.
     """
 
     fault: float = 1.7
@@ -33,9 +41,7 @@ class Settings:
     full: float = 0.97
     opening: float = 3.0
     key_fact: float = 0.35
-    story_opening: float = 24.0
-    story_fact: float = 3.0
-    story_fault: float = 1.5
+    dated_fault: float = 1.5
     outcome: float = 8.0
     new_chapter: float = 0.8
     finding: float = 1.5
@@ -57,9 +63,25 @@ class Settings:
     shortlist: int = 100
     beam: int = 12
 
+    story_opening: float = 24.0
+    story_fact: float = 3.0
+    unclear_opening: float = 0.5
+    story_fault: float = 2.5
+    core_fact: float = 10.0
+    aside: float = 3.0
+    lack: float = 6.0
+    enough: float = 0.88
+    recap: float = 20.0
+
+    def outside_a_story(self) -> "Settings":
+        unused = dict.fromkeys(
+            ("story_fact", "unclear_opening", "story_fault", "core_fact", "aside", "lack", "recap"), 0
+        )
+        return replace(self, story_opening=self.opening, **unused)
+
     def for_a_query(self) -> "Settings":
         """The answer matters more than the course of the story."""
-        return replace(self, story_opening=self.opening, story_fact=0, outcome=0, new_chapter=0)
+        return replace(self.outside_a_story(), outcome=0, new_chapter=0)
 
 
 SETTINGS = Settings()

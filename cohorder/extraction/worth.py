@@ -47,7 +47,7 @@ class Worth:
         # Where sentences are counted, length costs nothing, and the longest would always win.
         self.scale = (1 - risks.junk) / (1 if brief.in_words else np.sqrt(np.maximum(lengths, 1)))
         self.merits = settings.key_fact * review.key * lengths + settings.query * brief.relevance[indices]
-        if currency and candidates.corpus.runs_for_days:
+        if currency:
             self.merits += settings.story_fact * currency.key * lengths
         self.findings = settings.finding * brief.findings[indices]
         # A chapter on other people's work is not what a long document has to say.
@@ -59,7 +59,8 @@ class Worth:
         self.blemishes = settings.blemish * (1.0 * is_untidy + is_aside)
         # A story that runs for days opens with its main event, and a long document with its start.
         if currency and candidates.corpus.runs_for_days:
-            openings = settings.story_opening * currency.opens
+            clarity = 1 - settings.unclear_opening * (1 - risks.after([]).of_none())
+            openings = settings.story_opening * currency.opens * clarity
         else:
             openings = review.opens / (1 + risks.is_later_news.any(axis=0))
             documents = np.array([each.document for each in sentences])

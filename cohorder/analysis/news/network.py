@@ -11,7 +11,7 @@ from cohorder.analysis.news.reports import Reports
 from cohorder.analysis.news.signals import SIGNALS, signals
 from cohorder.analysis.weights import load_shipped
 
-QUESTIONS = ("opens", "key", "outcome", "outdated")
+QUESTIONS = ("opens", "key", "outcome", "outdated", "recaps", "core")
 ENCODERS = ("minilm", "multilingual")
 
 _MEMBERS = 4

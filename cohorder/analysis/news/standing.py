@@ -15,6 +15,7 @@ class Standing:
     """Probabilities, by sentence.
 
     opens: tells the whole story's main event. key: tells a fact that a summary of the whole story should have.
+    core: tells one of the few that the shortest needs. recaps: tells the main event and little else.
     outcome: tells how the story ended, or stands.
     outdated: a later report has a newer figure, or has ended the state that it describes.
     updates: (sentences, sentences), true where the second is among the later ones nearest to the first.
@@ -24,6 +25,8 @@ class Standing:
     key: np.ndarray
     outcome: np.ndarray
     outdated: np.ndarray
+    recaps: np.ndarray
+    core: np.ndarray
     updates: np.ndarray
 
 
@@ -31,9 +34,10 @@ def standing(reports: Reports, encoder: str) -> Standing:
     from cohorder.analysis.news.network import load_network, prepare
 
     # Rounded, so that the last bits of a sum, which vary with the machine, seldom change a summary.
-    opens, key, outcome, outdated = load_network(encoder)(prepare(reports)).sigmoid().double().numpy().round(4).T
+    chances = load_network(encoder)(prepare(reports)).sigmoid().double().numpy().round(4)
+    opens, key, outcome, outdated, recaps, core = chances.T
     # No sentence is both, and the main event often reads like a passing state: "The bridge was closed".
     outdated = outdated * (1 - opens) * reports.is_later.any(axis=1)
     nearness = np.where(reports.is_later, reports.cosines - outdated / 2, -np.inf)
     updates = reports.is_later & (nearness >= nearness.max(axis=1, keepdims=True) - _AS_NEAR)
-    return Standing(opens, key, outcome * ~np.isnan(reports.days), outdated, updates)
+    return Standing(opens, key, outcome * ~np.isnan(reports.days), outdated, recaps, core, updates)
