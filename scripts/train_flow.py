@@ -21,9 +21,9 @@ from cohorder.training.flow.planting import planted_faults, retold
 
 # The openings of whole texts, which are taken to have no fault but the junk that the editor sees.
 SOUND_TEXTS = {"allsides": 200, "wikipedia": 40, "fairytales": 30}
-# The editor learned from the second file, so its opinion of those clusters is too good, and few are drawn.
-DRAWS = {"allsides-held-out": 12, "allsides": 1}
-DRAWN_WEIGHT, SOUND_WEIGHT = 4, 2
+# The editor learned from the last file, so its opinion of those clusters is too good, and few are drawn.
+DRAWS = {"allsides-unseen": 14, "allsides-held-out": 12, "allsides": 1}
+DRAWN_WEIGHT, SOUND_WEIGHT, WRITTEN_WEIGHT = 2, 6, 2
 # Many summarizers write in lower case, so news is also learned that way.
 NEWS = ("t5", "news", "article", "roundup")
 # These were written to show faults, and would teach that any run of short statements flows. Only their
@@ -97,7 +97,7 @@ def main(analyser: Analyser) -> None:
     for head in network.flow:
         fit_flow(head, rated, orders)
     for head in [*network.faults, *network.foreign_faults]:
-        fit_faults(head, rated + DRAWN_WEIGHT * drawn + SOUND_WEIGHT * (sound + planted + terse))
+        fit_faults(head, rated + DRAWN_WEIGHT * drawn + SOUND_WEIGHT * sound + WRITTEN_WEIGHT * (planted + terse))
     save_file({name: value.half() for name, value in network.state_dict().items()}, given.output / "model.safetensors")
 
 

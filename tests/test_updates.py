@@ -50,6 +50,11 @@ def test_a_timeline_has_an_earlier_figure_only_with_the_later_one():
     assert any(line.startswith("20 June 2021: The Vessen dam burst killed 41") for line in lines)
 
 
+def test_a_short_timeline_runs_from_the_first_event_to_the_last():
+    dates = [each.date for each in cohorder.summarize(SAMPLE, timeline=True, words=60).sentences]
+    assert (str(dates[0]), str(dates[-1])) == ("2025-03-03", "2025-06-16")
+
+
 def test_a_stale_claim_that_must_be_used_is_doubted():
     summary = cohorder.summarize(FLOOD, sentences=7)
     doubted = [summary.sentences[each.sentence].text for each in summary.doubts if each.kind == "outdated"]

@@ -38,7 +38,8 @@ class Currency:
         self.retells = np.outer(found.recaps, found.recaps) * (1 - abs(found.outcome[:, None] - found.outcome))
         ends = found.outcome * (1 - found.outdated)
         self.outcome, self.closes = _relative(ends), _relative(ends * (1 - found.opens))
-        self.opens = _relative(found.opens)
+        # A timeline that opens on its last date can hold no other.
+        self.opens = _relative(found.opens * reports.is_later.any(axis=1) if is_timeline else found.opens)
 
         self.needs_date = np.zeros(len(texts))
         if corpus.runs_for_days and not is_timeline:

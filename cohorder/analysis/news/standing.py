@@ -36,8 +36,9 @@ def standing(reports: Reports, encoder: str) -> Standing:
     # Rounded, so that the last bits of a sum, which vary with the machine, seldom change a summary.
     chances = load_network(encoder)(prepare(reports)).sigmoid().double().numpy().round(4)
     opens, key, outcome, outdated, recaps, core = chances.T
-    # No sentence is both, and the main event often reads like a passing state: "The bridge was closed".
-    outdated = outdated * (1 - opens) * reports.is_later.any(axis=1)
+    # The main event often reads like a passing state: "The bridge was closed". But its first toll does go stale.
+    has_no_count = np.array([all(each.is_date for each in own) for own in reports.figures])
+    outdated = outdated * (1 - opens * has_no_count) * reports.is_later.any(axis=1)
     nearness = np.where(reports.is_later, reports.cosines - outdated / 2, -np.inf)
     updates = reports.is_later & (nearness >= nearness.max(axis=1, keepdims=True) - _AS_NEAR)
     return Standing(opens, key, outcome * ~np.isnan(reports.days), outdated, recaps, core, updates)
