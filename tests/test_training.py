@@ -170,3 +170,12 @@ def test_a_standing_network_learns_the_labels_of_its_stories():
     for row, story in zip(rows, stories, strict=True):
         opens, _, outcome, outdated = network(story.inputs).argmax(dim=0).tolist()
         assert (opens in row["opens"], outcome in row["outcome"], str(outdated) in row["outdated"]) == (True,) * 3
+
+
+def test_a_shortlist_is_read_within_its_whole_articles():
+    first = "A dam burst above Vessen.  Soldiers   came. The town was flooded."
+    documents = [{"text": first, "date": "2021-05-03"}, {"text": "It rained. The search ended.", "date": "2021-06-20"}]
+    row = {"whole": True, "documents": documents, "sentences": [[0, 0, 25], [0, 44, 65], [1, 11, 28]]}
+    reports = reports_of(row, InEnglish("minilm"))
+    assert reports.texts == ["A dam burst above Vessen.", "The town was flooded.", "The search ended."]
+    assert reports.places.tolist() == [0, 2, 1]
