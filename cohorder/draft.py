@@ -85,7 +85,7 @@ class Draft:
         return [index for number in told for index in runs[number]]
 
     def within_budget(self, runs: Sequence[list[int]]) -> list[int]:
-        """The sentences of each run in turn that fits, once it has its prerequisites; failing any, the first that fits.
+        """As much of each run in turn as fits, once it has its prerequisites; failing any, the first that fits.
 
         A run waits rather than drops out, or a search could shorten a summary by putting runs too early.
         """
@@ -96,9 +96,11 @@ class Draft:
         waiting = [(run, {first for first, second in self.prerequisites if second in run} - set(run)) for run in runs]
         while ready := next((each for each in waiting if each[1].issubset(taken)), None):
             waiting.remove(ready)
-            if (cost := sum(costs[index] for index in ready[0])) <= room:
-                taken += ready[0]
-                room -= cost
+            for index in ready[0]:
+                if costs[index] > room:
+                    break
+                taken.append(index)
+                room -= costs[index]
         return taken or [index for run in runs for index in run if costs[index] <= room][:1]
 
     def most_held(self) -> int:

@@ -103,6 +103,11 @@ def test_prerequisites_in_a_circle_lose_no_sentence():
     assert draft.constrained(range(5)) == [2, 3, 4, 0, 1]
 
 
+def test_a_selecting_orderer_takes_the_start_of_a_run_that_is_too_long():
+    draft = Draft(CORPUS.sentences, costs=(2, 2, 3, 1, 1), budget=5)
+    assert draft.within_budget([[0], [1, 2, 3], [4]]) == [0, 1, 4]
+
+
 def test_a_selecting_orderer_takes_no_sentence_without_its_prerequisite():
     draft = Draft(CORPUS.sentences, costs=(1,) * 5, budget=2, prerequisites=((0, 3),))
     assert draft.within_budget([[3], [2], [4], [0]]) == [2, 4]

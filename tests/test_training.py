@@ -168,8 +168,9 @@ def test_a_standing_network_learns_the_labels_of_its_stories():
     stories = [story_of(row, reports_of(row, InEnglish("minilm"))) for row in rows]
     network = train_standing(stories * 12)
     for row, story in zip(rows, stories, strict=True):
-        opens, _, outcome, outdated = network(story.inputs).argmax(dim=0).tolist()
+        opens, _, outcome, outdated, recap, core = network(story.inputs).argmax(dim=0).tolist()
         assert (opens in row["opens"], outcome in row["outcome"], str(outdated) in row["outdated"]) == (True,) * 3
+        assert (recap in row["recaps"], any(core in fact for fact in row["core"])) == (True, True)
 
 
 def test_a_shortlist_is_read_within_its_whole_articles():
