@@ -86,6 +86,14 @@ def test_reports_on_side_matters_give_the_main_event_and_its_outcome():
     assert rest == ["An inquiry has found that the Talmar ferry sank because its bow door was left open."]
 
 
+@pytest.mark.xfail(strict=True, reason="the editor wrongly finds a name unexplained, so a side matter opens")
+def test_the_main_event_opens_though_it_starts_with_a_name():
+    plain, named = "A storm capsized the Talmar ferry", "The Talmar ferry capsized in a storm"
+    reports = [Document(text.replace(plain, named), date, date) for date, text in AFTERMATH.items()]
+    first = cohorder.summarize(reports, sentences=2).sentences[0].text
+    assert first == "The Talmar ferry capsized in a storm off Orrin on 20 January, killing 112 people."
+
+
 def test_a_briefing_tells_how_it_began_why_and_how_it_ended():
     text = cohorder.summarize(SAMPLE, words=100).text
     assert text.startswith("The harbour bridge in Keldmouth was closed")
